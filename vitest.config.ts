@@ -16,7 +16,7 @@ export default defineConfig({
   },
   ssr: { resolve: { conditions } },
   test: {
-    globalSetup: "test-fixtures/kit/bundle-cli.ts",
+    globalSetup: "test-fixtures/kit/run-folder.ts",
     setupFiles: "test-fixtures/kit/setup.ts",
     // Generous on purpose: tests wait on conditions, and must pass on two busy cores.
     testTimeout: 120_000,

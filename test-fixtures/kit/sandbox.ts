@@ -13,8 +13,10 @@ import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa, type Options } from "execa";
 import { onTestFinished, vi } from "vitest";
+import { bundleCli } from "./bundle-cli.ts";
 
 export const WORKSPACE = fileURLToPath(new URL("../..", import.meta.url));
+/** Up to date in the tests of `apps/cli`. Elsewhere, call `bundleCli` first, as `Sandbox.dwp` does. */
 export const CLI = join(WORKSPACE, "apps/cli/dist/dwp.cjs");
 
 /** A folder that is removed when the test ends. */
@@ -77,6 +79,7 @@ export class Sandbox {
 
   /** Runs the built CLI. Never rejects: assert on `exitCode`. The promise is also the live process. */
   dwp(args: string[], options: Options = {}) {
+    bundleCli();
     const stdin = options.input === undefined ? "ignore" : "pipe";
     return execa(process.execPath, [CLI, ...args], { cwd: this.root, reject: false, stdin, ...options });
   }

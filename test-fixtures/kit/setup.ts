@@ -2,7 +2,11 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
-import { afterAll } from "vitest";
+import { afterAll, expect } from "vitest";
+import { bundleCli } from "./bundle-cli.ts";
+
+// A library's tests pay for the bundle only when they start it.
+if (expect.getState().testPath?.includes("/apps/cli/test/")) bundleCli();
 
 fc.configureGlobal({ seed: 790, numRuns: 100 });
 
