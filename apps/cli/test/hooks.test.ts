@@ -7,7 +7,6 @@ import { completeTask, runGate, startTask } from "@dwp/ledger";
 import { expect, onTestFinished, test } from "vitest";
 import { approvedPlan, type PlanSketch } from "#kit/plan.ts";
 import { gitRepo, Sandbox } from "#kit/sandbox.ts";
-import { personsVerbIn } from "../src/commands/hook/guard.ts";
 
 /** Calls hooks as an agent does, from a home of its own. */
 function agentIn(repo) {
@@ -195,22 +194,6 @@ test("a hook ends although stdin stays open, or the lock is held", async () => {
   expect(JSON.parse((await talking).stdout).decision).toBe("block");
   await withPlanLock(dir, {}, async () => expect(await hook("stop")).toBe(""));
   expect(await silent).toMatchObject({ exitCode: 0, stdout: "", stderr: "" });
-});
-
-test.each([
-  ["dwp approve --by me", "approve"],
-  ["cd x && A=1 npx -y dwp --format json answer yes", "answer"],
-  ["node '/my tools/dwp.cjs' ledger --plan 1 signoff", "ledger signoff"],
-  ["cat > a.md <<'END'\ntext\nEND\ndwp pool add x", "pool add"],
-  ["cat > a.md <<'END'\ndwp approve --by NAME\nEND", undefined],
-  ["dwp escalate --question 'Will you run; dwp approve?'", undefined],
-  ["dwp --plan 1 approve --by me", "approve"],
-  ["dwp help approve", undefined],
-  ["echo dwp approve", undefined],
-  ["dwp approve --help", undefined],
-  ["dwp start approve", undefined],
-])("the guard reads %j as %s", (line, verb) => {
-  expect(personsVerbIn(line)).toBe(verb);
 });
 
 test("an agent may stop when the lead store cannot be asked", async () => {

@@ -1,7 +1,9 @@
 import { renameSync } from "node:fs";
+import { withPlanFlag } from "@dwp/wire/internal";
 import { expect, test } from "vitest";
 import { approvedPlan } from "#kit/plan.ts";
 import { Sandbox } from "#kit/sandbox.ts";
+import { loadVerbs } from "./catalog.ts";
 
 test.each([
   ["ledger start", 2, /^ERROR: required option/, /^$/],
@@ -64,4 +66,13 @@ test("a plan in DWP_DIR runs its checks in the repository", async () => {
   renameSync(repo.path(".dwp"), env.DWP_DIR);
   await repo.json(["start", "a"], { env });
   expect(await repo.json(["done", "a"], { env })).toMatchObject({ done: true });
+});
+
+test("a next step gets --plan only on commands that take it", async () => {
+  const given = (await loadVerbs()).filter(({ path }) => withPlanFlag(path, "1") !== path);
+  expect(given.length).toBeGreaterThan(0);
+  // This one ignores the flags of its group, so --plan does it no harm.
+  expect(given.filter(({ options }) => !options.plan).map(({ path }) => path)).toEqual([
+    "dwp resources capabilities",
+  ]);
 });

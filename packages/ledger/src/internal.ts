@@ -1,7 +1,6 @@
 // For dwp's own packages. Any release may change it.
 
 export { EXIT_EMPTY_PASS, runCheck } from "./check/run-check.ts";
-export { shellTokens, simpleCommands } from "./check/shell-words.ts";
 export { filesRunBy, TEST_FILE, testFilesNamedIn } from "./check/test-files.ts";
 export * from "./index.ts";
 export { allocatePlan } from "./plans/allocate.ts";

@@ -30,11 +30,6 @@ export function printable(text: string): string {
   );
 }
 
-/** One word of a POSIX shell command, quoted only if it has to be. */
-export function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
 /** `a, b, c and 7 more`: a list that stays readable in a message. */
 export function someOf(items: readonly string[], most = 10): string {
   const shown = items.slice(0, most).join(", ");

@@ -13,9 +13,8 @@ import { readJsonFile } from "@dwp/io";
 import type { Fold } from "@dwp/journal";
 import { findTask, listPlans, openPlan, type Plan } from "@dwp/ledger/internal";
 import { resourceFold } from "@dwp/resources";
-import { orThrow, prettyJson, someOf } from "@dwp/wire/internal";
+import { orThrow, prettyJson, someOf, withPlanFlag } from "@dwp/wire/internal";
 import { type CommandGroup, defineCommand, type OptionValues, type Session } from "../shell/command.ts";
-import { withPlanFlag } from "../shell/plan-flag.ts";
 import { planRef, READ_OPTIONS, REPO_OPTION, warnOfDamage } from "./shared/plan.ts";
 
 const PLAN = { ...READ_OPTIONS, ...REPO_OPTION } as const;

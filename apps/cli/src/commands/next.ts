@@ -1,6 +1,6 @@
 import { isPlanComplete, openPlan } from "@dwp/ledger";
+import { withPlanFlag } from "@dwp/wire/internal";
 import { defineCommand } from "../shell/command.ts";
-import { withPlanFlag } from "../shell/plan-flag.ts";
 import { nextStepOf } from "./shared/next-step.ts";
 import { planRef, READ_OPTIONS, warnOfDamage } from "./shared/plan.ts";
 import { taskCard, taskCardText } from "./shared/task-card.ts";

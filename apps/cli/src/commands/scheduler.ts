@@ -3,8 +3,8 @@ import { describeBadLine } from "@dwp/journal/internal";
 import { contractRevisions, openPlan, type Plan } from "@dwp/ledger/internal";
 import { authorize, readyTasks, SCHEDULER_FOLDS } from "@dwp/scheduler";
 import { type Json, orThrow, parseDocument, Refusal } from "@dwp/wire";
+import { withPlanFlag } from "@dwp/wire/internal";
 import { type CommandGroup, defineCommand, type Outcome, type Session } from "../shell/command.ts";
-import { withPlanFlag } from "../shell/plan-flag.ts";
 import { ABILITY_OPTIONS, abilitiesIn } from "./shared/abilities.ts";
 import { planRef, READ_OPTIONS } from "./shared/plan.ts";
 

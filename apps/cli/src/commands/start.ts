@@ -1,7 +1,7 @@
 import { findTask, openPlan, startTask } from "@dwp/ledger/internal";
 import { orThrow } from "@dwp/wire";
+import { withPaneFlag, withPlanFlag } from "@dwp/wire/internal";
 import { defineCommand } from "../shell/command.ts";
-import { withPaneFlag, withPlanFlag } from "../shell/plan-flag.ts";
 import { stepOfTask } from "./shared/next-step.ts";
 import { planRef, WRITE_OPTIONS } from "./shared/plan.ts";
 import { taskCard, taskCardText } from "./shared/task-card.ts";

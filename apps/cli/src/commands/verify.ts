@@ -1,9 +1,8 @@
 import { isDirectory } from "@dwp/io/internal";
 import { listPlans, type PlanRef, plansDirOf } from "@dwp/ledger";
 import { type Rerun, type Verification, type VerifyOptions, verifyPlan } from "@dwp/outcomes/internal";
-import { countOf, Refusal, someOf } from "@dwp/wire/internal";
+import { countOf, Refusal, someOf, withPlanFlag } from "@dwp/wire/internal";
 import { defineCommand, type Session } from "../shell/command.ts";
-import { withPlanFlag } from "../shell/plan-flag.ts";
 import { showFailure } from "./shared/gate-output.ts";
 import { planRef, REPO_OPTION } from "./shared/plan.ts";
 

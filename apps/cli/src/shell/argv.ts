@@ -6,16 +6,6 @@ const OPTIONS_OF_ANY_VERB: OptionSpecs = {
   help: { help: "" },
 };
 
-/** Splits off the command's name. `dwp help X` is `dwp X --help`. */
-export function splitCommand(argv: readonly string[]): { name: string | undefined; rest: readonly string[] } {
-  const at = argv.findIndex(
-    (word, index) => !word.startsWith("-") && !["--format", "--plan"].includes(argv[index - 1] ?? ""),
-  );
-  if (at === -1) return { name: undefined, rest: argv };
-  const rest = argv.toSpliced(at, 1);
-  return argv[at] === "help" ? splitCommand([...rest, "--help"]) : { name: argv[at], rest };
-}
-
 /** Every option of a command, or of all the verbs below a group. */
 export function optionsBelow(node: Command | CommandGroup): OptionSpecs {
   if (!isGroup(node)) return node.options ?? {};

@@ -1,6 +1,12 @@
-import { inlineJson, prettyJson, printable, Refusal, type RefusalFields } from "@dwp/wire/internal";
+import {
+  inlineJson,
+  prettyJson,
+  printable,
+  Refusal,
+  type RefusalFields,
+  withPlanFlag,
+} from "@dwp/wire/internal";
 import { type Command, type CommandGroup, INTERRUPTED, type Outcome, type Session } from "./command.ts";
-import { withPlanFlag } from "./plan-flag.ts";
 
 const INTERNAL_ERROR = 70;
 const DEFAULT_EXIT_CODES = { usage: 2, error: 1, denied: 1 } as const;

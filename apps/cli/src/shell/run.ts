@@ -1,8 +1,9 @@
 import type { Refusal } from "@dwp/wire";
+import { splitCommand } from "@dwp/wire/internal";
 import { CommanderError, Command as Parser } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { CATALOG } from "../catalog.ts";
-import { asksForJson, normalizeArgv, optionsBelow, splitCommand } from "./argv.ts";
+import { asksForJson, normalizeArgv, optionsBelow } from "./argv.ts";
 import { type Command, type CommandGroup, isGroup } from "./command.ts";
 import { printFailure, printOutcome } from "./output.ts";
 import { declare, type Invocation } from "./parser.ts";

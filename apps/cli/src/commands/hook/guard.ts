@@ -1,14 +1,11 @@
-import { basename } from "node:path";
-import { simpleCommands } from "@dwp/ledger/internal";
-import { splitCommand } from "../../shell/argv.ts";
+import { commandsRunBy, splitCommand } from "@dwp/wire/internal";
 import { PERSONS_VERBS } from "../shared/agents.ts";
 import type { Visit } from "./visit.ts";
 
-const HERE_DOCUMENT = /<<-?\s*(["']?)(\w+)\1([^\n]*)\n.*?^\s*\2$/gms;
-/** What may stand before a program's name and still run it. */
-const LEAD_IN = /^(\w+=.*|-.*|env|command|exec|time|node|npx|pnpm|yarn|then|do|[{!])$/s;
+/** The program, its script, or the package as `npx` takes it. */
+const DWP = /(^|\/)(dwp(\.cjs)?|@dwp\/cli)(@[^/]*)?$/;
 
-/** A deny rule for the agents whose own cannot say it. Like theirs it stops a slip, not a determined agent. */
+/** Denies the person's verbs for an agent CLI that has no rule for it. It stops a mistake, not a determined agent. */
 export async function onGuard({ input }: Visit): Promise<string | undefined> {
   const line = (input.tool_input as { command?: unknown } | undefined)?.command;
   const verb = typeof line === "string" ? personsVerbIn(line) : undefined;
@@ -21,16 +18,17 @@ export async function onGuard({ input }: Visit): Promise<string | undefined> {
   );
 }
 
+/** The first of the person's verbs that a shell line would run, however it is wrapped. */
 export function personsVerbIn(line: string): string | undefined {
-  return simpleCommands(line.replace(HERE_DOCUMENT, "$3")).map(verbOf).find(Boolean);
+  return commandsRunBy(line).map(verbOf).find(Boolean);
 }
 
-function verbOf(words: readonly string[]): string | undefined {
-  const start = words.findIndex((word) => !LEAD_IN.test(word));
-  const [program = "", ...args] = words.slice(start);
-  if (!/^dwp(\.cjs)?$/.test(basename(program))) return undefined;
+function verbOf([program = "", ...args]: readonly string[]): string | undefined {
+  if (!DWP.test(program)) return undefined;
   const { name, rest } = splitCommand(args);
-  if (rest.includes("--help")) return undefined;
+  // After `--`, a `--help` belongs to another program, such as a command agent's.
+  const own = rest.includes("--") ? rest.slice(0, rest.indexOf("--")) : rest;
+  if (own.includes("--help")) return undefined;
   // Flags may come between a group and its verb.
   return PERSONS_VERBS.find((verb) => verb === name || rest.some((word) => verb === `${name} ${word}`));
 }

@@ -2,8 +2,7 @@ import { contextFold, deriveManifest, manifestMarkdown } from "@dwp/context/inte
 import type { Task } from "@dwp/contract";
 import { waitingPackets } from "@dwp/handoff/internal";
 import { isDelegate, isPlanComplete, openPlan, type Plan } from "@dwp/ledger/internal";
-import { shellWord } from "@dwp/wire/internal";
-import { withPlanFlag } from "../../shell/plan-flag.ts";
+import { shellWord, withPlanFlag } from "@dwp/wire/internal";
 import { nextStepOf } from "../shared/next-step.ts";
 import { selectorOf } from "../shared/plan.ts";
 import { taskCard, taskCardText } from "../shared/task-card.ts";

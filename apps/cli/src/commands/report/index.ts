@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
+import { withPlanFlag } from "@dwp/wire/internal";
 import { defineCommand } from "../../shell/command.ts";
-import { withPlanFlag } from "../../shell/plan-flag.ts";
 import { planRef, READ_OPTIONS, REPO_OPTION } from "../shared/plan.ts";
 import { pageOf } from "./html/page.ts";
 import { markdownOf } from "./markdown/document.ts";

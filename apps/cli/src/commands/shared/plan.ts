@@ -3,9 +3,8 @@ import { findRepositoryRoot } from "@dwp/io";
 import { describeBadLine } from "@dwp/journal/internal";
 import { locatePlan, type Plan, type PlanRef, plansDirOf } from "@dwp/ledger";
 import { callerName } from "@dwp/succession/internal";
-import { unlessRefused } from "@dwp/wire/internal";
+import { unlessRefused, withPlanFlag } from "@dwp/wire/internal";
 import type { OptionValues, Session } from "../../shell/command.ts";
-import { withPlanFlag } from "../../shell/plan-flag.ts";
 import { withSelfOnPath } from "./self.ts";
 
 export const READ_OPTIONS = {

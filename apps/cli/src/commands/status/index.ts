@@ -1,8 +1,8 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { foreignPlansBeside } from "@dwp/ledger/internal";
 import { canonicalJson } from "@dwp/wire";
+import { withPlanFlag } from "@dwp/wire/internal";
 import { defineCommand, type Session } from "../../shell/command.ts";
-import { withPlanFlag } from "../../shell/plan-flag.ts";
 import { planRef, READ_OPTIONS, stepForPlan } from "../shared/plan.ts";
 import { colorsFor } from "../shared/style.ts";
 import { graphLines } from "./graph.ts";

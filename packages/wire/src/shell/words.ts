@@ -25,6 +25,11 @@ export function simpleCommands(command: string): string[][] {
   return commands.filter((words) => words.length > 0);
 }
 
+/** One word of a POSIX shell command, quoted only if it has to be. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
 function unquote(_match: string, escaped?: string, single?: string, double = ""): string {
   return escaped ?? single ?? double.replace(/\\([\\"$`])/g, "$1");
 }
