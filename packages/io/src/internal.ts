@@ -24,6 +24,7 @@ export { withLock } from "./lock/with-lock.ts";
 export { literalBase, pathMatcher, surfacesOverlap } from "./paths.ts";
 export { openCappedLog } from "./process/capped-log.ts";
 export { endProcessTree } from "./process/end-tree.ts";
+export { catchInterruption } from "./process/interruption.ts";
 export {
   type CapturedProcess,
   captureProcess,
@@ -31,4 +32,5 @@ export {
   type ProcessResult,
   runProcess,
 } from "./process/run.ts";
+export { startDetached } from "./process/spawn.ts";
 export { isProcessAlive, processStartMark } from "./process/table.ts";

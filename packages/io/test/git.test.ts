@@ -1,6 +1,6 @@
-import { lstatSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, lstatSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { gitRepo, Sandbox, until } from "#kit/sandbox.ts";
+import { gitRepo, Sandbox, scratchDir, until } from "#kit/sandbox.ts";
 import {
   addWorktree,
   findRepositoryRoot,
@@ -9,6 +9,7 @@ import {
   listDir,
   prepareWorktree,
   removeWorktree,
+  runProcess,
   tryGit,
 } from "../src/internal.ts";
 
@@ -48,6 +49,37 @@ describe("git", () => {
       vi.stubEnv(`GIT_${name}`, undefined);
     await git(repo.root, ["commit", "--allow-empty", "-m", "ours"]);
     expect(repo.git("log", "-2", "--format=%cn")).toBe("dwp\nTest");
+  });
+
+  test("no hook of the repository runs, though a command that we start gets them all", async () => {
+    const repo = gitRepo({ a: "1" });
+    const hooks = ["fsmonitor", "post-checkout", "post-index-change", "pre-commit", "reference-transaction"];
+    for (const name of hooks) {
+      repo.write({ [`.git/mine/${name}`]: `#!/bin/sh\necho ${name} >> .git/ran\n` });
+      chmodSync(repo.path(".git/mine", name), 0o755);
+    }
+    repo.git("config", "core.hooksPath", ".git/mine");
+    repo.git("config", "core.fsmonitor", ".git/mine/fsmonitor");
+    await git(repo.root, ["checkout", "-b", "ours"]);
+    await git(repo.write({ a: "2" }).root, ["commit", "-am", "ours"]);
+    expect(repo.has(".git/ran")).toBe(false);
+
+    await runProcess({
+      command: "git checkout -b theirs; echo 3 > a; git commit -am theirs",
+      cwd: repo.root,
+    });
+    expect([...new Set(repo.read(".git/ran").trim().split("\n"))].sort()).toEqual(hooks);
+  });
+
+  test("a repository of another user is refused as such, with the command that settles it", async () => {
+    const repo = gitRepo();
+    const head = repo.git("rev-parse", "HEAD");
+    vi.stubEnv("HOME", scratchDir());
+    vi.stubEnv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1");
+    const refusal = await headOf(repo.root).catch((error) => error);
+    expect(refusal).toMatchObject({ code: "unsafe_repository", message: expect.stringContaining(repo.root) });
+    await runProcess({ command: refusal.next.replace(/^.*?: /, ""), cwd: "/" });
+    expect(await headOf(repo.root)).toBe(head);
   });
 
   test("the root is the nearest .git or .dwp, but never the home folder's .dwp", () => {

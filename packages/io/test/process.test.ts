@@ -23,7 +23,9 @@ test.each([
 test("input arrives whole, or may be left unread, and env is the whole environment", async () => {
   const options = { cwd: scratchDir(), input: "é".repeat(500_000), env: { ONLY: "this" } };
   expect((await captureProcess({ ...options, command: "cat" })).stdout).toBe(options.input);
-  expect((await captureProcess({ ...options, command: ["env"] })).stdout).toBe("ONLY=this\n");
+  expect((await captureProcess({ ...options, command: ["env"] })).stdout).toMatch(
+    /^ONLY=this\nDWP_PROCESS_TAGS=\S+\n$/,
+  );
 });
 
 test("a missing folder is not a missing program", async () => {
@@ -86,12 +88,13 @@ describe("a grandchild that ignores SIGTERM and holds stdout is gone", () => {
   });
 });
 
-test("a daemon that escaped with our pipes does not hang the run", async () => {
+test("a daemon that is kept, and holds our pipes, does not hang the run", async () => {
   const script = `const daemon = require("child_process").spawn("sleep", ["300"], { detached: true, stdio: "inherit" });
     daemon.unref(); console.log(daemon.pid)`;
   const { exitCode, stdout } = await captureProcess({
     command: [process.execPath, "-e", script],
     cwd: scratchDir(),
+    keepsDaemons: true,
   });
   process.kill(Number.parseInt(stdout, 10));
   expect(exitCode).toBe(0);

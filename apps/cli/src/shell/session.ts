@@ -1,8 +1,8 @@
+import { catchInterruption } from "@dwp/io/internal";
 import { printable } from "@dwp/wire";
 import type { Session } from "./command.ts";
 
 export function createSession(format: Session["format"]): Session {
-  let interruption: AbortSignal | undefined;
   const progress = (line: string): void => {
     process.stderr.write(`${printable(line)}\n`);
   };
@@ -12,12 +12,6 @@ export function createSession(format: Session["format"]): Session {
     format,
     progress,
     warn: (message) => progress(`WARNING: ${message}`),
-    interruption: () => (interruption ??= abortOnSignals()),
+    interruption: catchInterruption,
   };
-}
-
-function abortOnSignals(): AbortSignal {
-  const controller = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => controller.abort());
-  return controller.signal;
 }

@@ -1,6 +1,5 @@
 /* A run in a process of its own, so that its agent and its result outlive the command that launched it. */
-import { spawn } from "node:child_process";
-import { once } from "node:events";
+import { startDetached } from "@dwp/io/internal";
 import { envOf, type PlanRef } from "@dwp/ledger/internal";
 import { type Account, accountNamed, renewLease } from "@dwp/pool/internal";
 import { denied, orThrow, Refusal } from "@dwp/wire/internal";
@@ -19,12 +18,9 @@ export async function detachRun(
   account: Account,
   command: readonly string[],
 ): Promise<void> {
-  const [program = "", ...args] = command;
-  const child = spawn(program, args, { cwd: ref.dir, env: envOf(ref), detached: true, stdio: "ignore" });
-  if (child.pid === undefined) await once(child, "spawn");
-  child.unref();
-  noteProcess(run, "supervisor", child.pid as number, { dedicated: true });
-  await tieLease(ref, run, account, child.pid as number);
+  const pid = await startDetached(command, { cwd: ref.dir, env: envOf(ref) });
+  noteProcess(run, "supervisor", pid, { dedicated: true });
+  await tieLease(ref, run, account, pid);
 }
 
 /** The whole life of that process: it runs the agent and collects it. */

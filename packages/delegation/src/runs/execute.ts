@@ -57,8 +57,8 @@ export async function executeRun(
     onOutput: log.write,
     onProgress: options.onProgress,
     save: saverFor(run, screen),
-    onSpawn(pid): void {
-      noteProcess(run, "agent", pid);
+    onSpawn(pid, tag): void {
+      noteProcess(run, "agent", pid, { tag });
       // `stopRun` writes its request and then looks for the pid, so one of us sees the other.
       if (readFact(run, "stop")) abort();
       options.onSpawn?.(pid);

@@ -56,6 +56,8 @@ export interface ProcessNote {
   readonly host: string;
   readonly pid: number;
   readonly start_mark?: string;
+  /** Finds what an agent detached, also after the agent itself is gone. */
+  readonly tag?: string | undefined;
   readonly since: Instant;
   /** A supervisor that has no other work, and exits once it has collected the run. */
   readonly dedicated?: boolean;

@@ -29,7 +29,7 @@ export function noteProcess(
   run: Run,
   role: Role,
   pid: number,
-  more: Pick<ProcessNote, "dedicated"> = {},
+  more: Pick<ProcessNote, "dedicated" | "tag"> = {},
 ): void {
   writeFact(run, role, {
     ...more,

@@ -39,7 +39,7 @@ export async function awaitRun(
     const isOverdue = orphan && Date.now() - Date.parse(orphan.since) > run.timeout_seconds * 1000;
     if (standing !== "lost" && !isOverdue) continue;
     // Only a process that we saw alive is ours to end: an older pid may have been given to a stranger.
-    if (orphan) await endProcessTree(orphan.pid);
+    await endProcessTree(orphan?.pid, readFact(run, "agent")?.tag);
     const outcome = (await resume(run, { env, signal })) ?? lost(run);
     if (signal?.aborted) break;
     if (outcome.status !== "finished") await withdraw(run, outcome.reason, env);
@@ -58,7 +58,7 @@ export async function stopRun(
   writeFact(run, "stop", { reason: redactSecrets(reason, env) });
   // The supervisor is never signalled: it may be a lead with other work in hand.
   const agent = liveProcess(run, "agent");
-  if (agent) await endProcessTree(agent.pid);
+  await endProcessTree(agent?.pid, readFact(run, "agent")?.tag);
   const reportDue = Date.now() + (agent ? REPORT_MS : 0);
   while (standingOf(run) === "running" && Date.now() < reportDue) await sleep(POLL_MS);
   if (!outcomeOf(run)) await withdraw(run, stopped(run).reason, env);

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Refusal } from "@dwp/wire";
-import { launch } from "../process/run.ts";
+import { isRefusal, Refusal, shellWord } from "@dwp/wire/internal";
+import { withPatience } from "../process/interruption.ts";
+import { runHelper } from "../process/run.ts";
 import { redactSecrets } from "../secrets.ts";
 
 export interface GitOptions {
@@ -8,13 +9,22 @@ export interface GitOptions {
   /** Added to our environment. */
   readonly env?: NodeJS.ProcessEnv | undefined;
   readonly timeoutSeconds?: number | undefined;
+  /** Aborting ends git at once, with the refusal `interrupted`. Ctrl-C needs none: it ends a git that hangs. */
+  readonly signal?: AbortSignal | undefined;
 }
 
 /** Git sets these for its hooks; inherited, they would aim every command at that repository. */
 const REPOSITORY_VARIABLE =
   /^GIT_(DIR|INDEX_FILE|WORK_TREE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES)$/;
-/** A commit or merge would start it each time, to run on in the background beside our next command. */
-const NO_HOUSEKEEPING = ["-c", "maintenance.auto=false"];
+/** As flags they reach the gits that git starts, such as a submodule's, and no agent or check. */
+const SETTINGS = [
+  // A commit or merge would start it each time, to run on in the background beside our next command.
+  "maintenance.auto=false",
+  // Hooks are written for the person's own commands. In ours they could refuse, hang or change files.
+  "core.hooksPath=/dev/null",
+  "core.fsmonitor=",
+].flatMap((setting) => ["-c", setting]);
+const NOT_TRUSTED = /^fatal: detected dubious ownership in repository at '(.*)'$/m;
 const BUSY = /\.lock': File exists|could not lock config file .*File exists/;
 const NO_IDENTITY = /identity unknown|empty ident name|unable to auto-detect email/;
 const BUSY_WAIT_MS = 5000;
@@ -30,7 +40,7 @@ export async function git(cwd: string, args: readonly string[], options: GitOpti
   return (await gitBytes(cwd, args, options)).toString().replace(/\n$/, "");
 }
 
-/** `git`, with `undefined` for a failure. */
+/** `git`, with `undefined` for a failure. A git that was interrupted, or would not look at the repository, gave no answer. */
 export async function tryGit(
   cwd: string,
   args: readonly string[],
@@ -39,7 +49,7 @@ export async function tryGit(
   try {
     return await git(cwd, args, options);
   } catch (error) {
-    if (error instanceof Refusal) return undefined;
+    if (isRefusal(error, "git_failed", "spawn_failed")) return undefined;
     throw error;
   }
 }
@@ -62,22 +72,27 @@ export async function gitBytes(
   for (let hasFallback = false; ; ) {
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
-    const { exitCode, missing, timedOut } = await launch({
-      isTidy: true,
-      command: ["git", ...NO_HOUSEKEEPING, ...args],
-      cwd,
-      env,
-      input,
-      timeoutSeconds,
-      onStdout: (chunk) => stdout.push(chunk),
-      onStderr: (chunk) => stderr.push(chunk),
-    });
+    const { exitCode, missing, timedOut, aborted } = await withPatience(options.signal, (signal) =>
+      runHelper({
+        command: ["git", ...SETTINGS, ...args],
+        cwd,
+        env,
+        input,
+        timeoutSeconds,
+        signal,
+        onStdout: (chunk) => stdout.push(chunk),
+        onStderr: (chunk) => stderr.push(chunk),
+      }),
+    );
     if (exitCode === 0) return Buffer.concat(stdout);
+    if (aborted) throw interrupted(args);
     if (missing) throw gitFailed(args, "git is not installed", "Install git and put it on PATH.");
     if (timedOut) throw gitFailed(args, `it did not finish in ${timeoutSeconds} s`);
     const complaint = Buffer.concat(stderr.length > 0 ? stderr : stdout)
       .toString()
       .trim();
+    const untrusted = NOT_TRUSTED.exec(complaint)?.[1];
+    if (untrusted) throw notTrusted(untrusted);
     if (NO_IDENTITY.test(complaint) && !hasFallback)
       [env, hasFallback] = [{ ...env, ...FALLBACK_IDENTITY }, true];
     else if (BUSY.test(complaint) && Date.now() < giveUpAt) await sleep(25 + Math.random() * 100);
@@ -92,8 +107,28 @@ export function withoutRepositoryVariables(env: NodeJS.ProcessEnv): NodeJS.Proce
 function gitFailed(
   args: readonly string[],
   cause: string,
-  next = "Mend what git reports and run the command again.",
+  next = "Fix what git reports and run the command again.",
 ): Refusal {
-  const verb = args.find((arg, index) => !arg.startsWith("-") && args[index - 1] !== "-c");
-  return new Refusal({ code: "git_failed", message: `git ${verb} failed: ${redactSecrets(cause)}`, next });
+  const message = `git ${verbOf(args)} failed: ${redactSecrets(cause)}`;
+  return new Refusal({ code: "git_failed", message, next });
+}
+
+function interrupted(args: readonly string[]): Refusal {
+  return new Refusal({
+    code: "interrupted",
+    message: `git ${verbOf(args)} was interrupted before it finished.`,
+    next: "Run the command again.",
+  });
+}
+
+function notTrusted(repository: string): Refusal {
+  return new Refusal({
+    code: "unsafe_repository",
+    message: `Git refuses to work in ${repository}, because another user owns it.`,
+    next: `If you trust it: git config --global --add safe.directory ${shellWord(repository)}`,
+  });
+}
+
+function verbOf(args: readonly string[]): string | undefined {
+  return args.find((arg, index) => !arg.startsWith("-") && args[index - 1] !== "-c");
 }

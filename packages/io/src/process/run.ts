@@ -1,28 +1,33 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import { Refusal } from "@dwp/wire";
 import { errorCode, isAbsence } from "../files/errors.ts";
 import { isDirectory } from "../files/read.ts";
 import { endProcessTree, killTreeNow } from "./end-tree.ts";
-import { tieToUs } from "./lifeline.ts";
+import { openLifeline, tieToUs } from "./lifeline.ts";
+import { spawnGroup } from "./spawn.ts";
+import { newTag, withTag } from "./tag.ts";
 import { Tail } from "./tail.ts";
 
 export interface ProcessOptions {
   /** Text is run by `/bin/sh -c`; an array is a program and its arguments. */
   readonly command: string | readonly string[];
   readonly cwd: string;
-  /** The whole environment; ours by default. */
+  /** The whole environment, but for the tag that is added; ours by default. */
   readonly env?: NodeJS.ProcessEnv | undefined;
   readonly input?: string | Uint8Array | undefined;
   readonly timeoutSeconds?: number | undefined;
   readonly signal?: AbortSignal | undefined;
-  /** Ends the process group even if we get SIGKILL. It costs one more process. */
+  /** Ends it and all that it started even if we get SIGKILL. One more process does that for all such runs. */
   readonly diesWithUs?: boolean | undefined;
+  /** For a program whose daemons are its own business. It gets no tag, so what leaves its tree lives on. */
+  readonly keepsDaemons?: boolean | undefined;
   /** If a callback throws, the tree is ended and the run rejects with that error. */
   readonly onStdout?: ((chunk: Buffer) => void) | undefined;
   readonly onStderr?: ((chunk: Buffer) => void) | undefined;
-  readonly onSpawn?: ((pid: number) => void) | undefined;
+  /** With these two, `endProcessTree` ends the run from another process. */
+  readonly onSpawn?: ((pid: number, tag?: string) => void) | undefined;
 }
 
 export interface ProcessResult {
@@ -38,37 +43,31 @@ export interface CapturedProcess extends ProcessResult {
   readonly stderr: string;
 }
 
-type Launch = ProcessOptions & { readonly isTidy?: boolean };
+interface Launch extends ProcessOptions {
+  /** A program that we call often, and that cleans up after itself when it exits normally. */
+  readonly isHelper?: boolean;
+}
 
 const CAPTURE_BYTES = 16 * 1024 * 1024;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const DRAIN_MS = 500;
+/** A quick command starts no lifeline for its helpers, unless one of them takes this long. */
+const SLOW_HELPER_MS = 1000;
 const PLAIN = { timedOut: false, aborted: false, missing: false };
 const ABORTED = { ...PLAIN, exitCode: -constants.signals.SIGTERM, aborted: true };
 
-const running = new Set<number>();
+/** The tag of each running process, by its pid. */
+const running = new Map<number, string | undefined>();
 
 /** Runs a command in a process group of its own. However it ends, nothing that it started is left running. */
 export function runProcess(options: ProcessOptions): Promise<ProcessResult> {
   return launch(options);
 }
 
-/** `runProcess`, which for a program that cleans up after itself can skip the search for leftovers after a normal exit. */
-export async function launch(options: Launch): Promise<ProcessResult> {
-  const { command, cwd, env, input, signal } = options;
-  if (signal?.aborted) return ABORTED;
-  const [program = "", ...args] = typeof command === "string" ? ["/bin/sh", "-c", command] : command;
-  let child: ChildProcess;
-  try {
-    const stdin = input === undefined ? "ignore" : "pipe";
-    child = spawn(program, args, { cwd, env, detached: true, stdio: [stdin, "pipe", "pipe"] });
-    if (child.pid === undefined) await once(child, "spawn");
-  } catch (error) {
-    return failedToStart(error, program, cwd);
-  }
-  const pid = child.pid as number;
-  const untie = options.diesWithUs ? tieToUs(pid) : undefined;
-  return supervise(child, pid, options).finally(untie);
+/** `runProcess` for a program such as git. It dies with us, and its normal exit costs no search for leftovers. */
+export function runHelper(options: ProcessOptions): Promise<ProcessResult> {
+  const timer = setTimeout(openLifeline, SLOW_HELPER_MS);
+  return launch({ ...options, isHelper: true, keepsDaemons: true }).finally(() => clearTimeout(timer));
 }
 
 /** `runProcess`, keeping the last 16 MiB of each stream as text. */
@@ -89,7 +88,36 @@ export async function captureProcess(options: ProcessOptions): Promise<CapturedP
   return { ...result, stdout: stdout.bytes().toString(), stderr: stderr.bytes().toString() };
 }
 
-async function supervise(child: ChildProcess, pid: number, options: Launch): Promise<ProcessResult> {
+async function launch(options: Launch): Promise<ProcessResult> {
+  const { command, cwd, env = process.env, input, signal, diesWithUs } = options;
+  if (signal?.aborted) return ABORTED;
+  const argv = typeof command === "string" ? ["/bin/sh", "-c", command] : command;
+  const tag = options.keepsDaemons ? undefined : newTag();
+  if (diesWithUs) openLifeline();
+  // The tag is tied before the process exists, so that there is no moment at which our death would leave it behind.
+  const unties = diesWithUs ? [tieToUs({ tag })] : [];
+  try {
+    let child: ChildProcess;
+    try {
+      const stdin = input === undefined ? "ignore" : "pipe";
+      child = spawnGroup(argv, { cwd, env: tag ? withTag(env, tag) : env, stdio: [stdin, "pipe", "pipe"] });
+      if (child.pid === undefined) await once(child, "spawn");
+    } catch (error) {
+      return failedToStart(error, argv[0] ?? "", cwd);
+    }
+    if (diesWithUs || options.isHelper) unties.push(tieToUs({ group: child.pid }));
+    return await supervise(child, tag, options);
+  } finally {
+    for (const untie of unties) untie();
+  }
+}
+
+async function supervise(
+  child: ChildProcess,
+  tag: string | undefined,
+  options: Launch,
+): Promise<ProcessResult> {
+  const pid = child.pid as number;
   const { input, timeoutSeconds, signal } = options;
   const closed = new Promise((resolve) => child.once("close", resolve));
   const failures: unknown[] = [];
@@ -99,16 +127,16 @@ async function supervise(child: ChildProcess, pid: number, options: Launch): Pro
   });
   const abort = (): void => settle(ABORTED);
   const timeOut = (): void => settle({ ...PLAIN, exitCode: 124, timedOut: true });
-  const notify = <T>(callback: ((value: T) => void) | undefined, value: T): void => {
+  const notify = (callback: () => void): void => {
     try {
-      if (failures.length === 0) callback?.(value);
+      if (failures.length === 0) callback();
     } catch (error) {
       failures.push(error);
       abort();
     }
   };
 
-  if (running.add(pid).size === 1) process.on("exit", killRunning);
+  if (running.set(pid, tag).size === 1) process.on("exit", killRunning);
   const timer = timeoutSeconds
     ? setTimeout(timeOut, Math.min(timeoutSeconds * 1000, LONGEST_TIMER_MS))
     : undefined;
@@ -116,16 +144,16 @@ async function supervise(child: ChildProcess, pid: number, options: Launch): Pro
   child.once("exit", (code, killer) =>
     settle({ ...PLAIN, exitCode: code ?? -constants.signals[killer ?? "SIGKILL"] }),
   );
-  child.stdout?.on("data", (chunk: Buffer) => notify(options.onStdout, chunk));
-  child.stderr?.on("data", (chunk: Buffer) => notify(options.onStderr, chunk));
+  child.stdout?.on("data", (chunk: Buffer) => notify(() => options.onStdout?.(chunk)));
+  child.stderr?.on("data", (chunk: Buffer) => notify(() => options.onStderr?.(chunk)));
   // A program may exit without reading its input.
   child.stdin?.on("error", () => {}).end(input);
-  notify(options.onSpawn, pid);
+  notify(() => options.onSpawn?.(pid, tag));
 
   const result = await ended;
   clearTimeout(timer);
   signal?.removeEventListener("abort", abort);
-  if (!options.isTidy || child.exitCode === null) await endProcessTree(pid);
+  if (!options.isHelper || child.exitCode === null) await endProcessTree(pid, tag);
   running.delete(pid);
   if (running.size === 0) process.off("exit", killRunning);
   await drain(child, closed);
@@ -146,7 +174,7 @@ async function drain(child: ChildProcess, closed: Promise<unknown>): Promise<voi
 }
 
 function killRunning(): void {
-  for (const pid of running) killTreeNow(pid);
+  for (const [pid, tag] of running) killTreeNow(pid, tag);
 }
 
 function failedToStart(error: unknown, program: string, cwd: string): ProcessResult {

@@ -1,6 +1,6 @@
-import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { errorCode } from "../files/errors.ts";
+import { outputNow } from "./spawn.ts";
 
 export interface ProcessEntry {
   readonly pid: number;
@@ -13,6 +13,8 @@ export interface ProcessEntry {
 }
 
 const HAS_PROC = process.platform === "linux";
+
+let own: ProcessEntry[] | undefined;
 
 /** A zombie counts as dead: in a container, nothing may ever reap it. So does a pid that was reused since `startMark`. */
 export function isProcessAlive(pid: number, startMark?: string): boolean {
@@ -31,24 +33,54 @@ export function processStartMark(pid: number): string | undefined {
   return entryOf(pid)?.started;
 }
 
+/** Empty where a sandbox hides the table. */
 export function liveProcesses(): ProcessEntry[] {
-  const entries = HAS_PROC
-    ? readdirSync("/proc").flatMap((name) => (/^\d/.test(name) ? fromProc(name) : []))
-    : fromPs(["-A"]);
-  return entries.filter(({ zombie }) => !zombie);
+  return (HAS_PROC ? pidsInProc().flatMap(fromProc) : fromPs(["-A"])).filter(({ zombie }) => !zombie);
+}
+
+/** The processes that were started with this tag in their environment, of those that we may look into. */
+export function pidsWithTag(tag: string): number[] {
+  const found = HAS_PROC
+    ? pidsInProc().filter((pid) => procFile(pid, "environ")?.includes(tag))
+    : ps(["-AEww"], ["pid", "command"])
+        .split("\n")
+        .filter((line) => line.includes(tag));
+  return found.map((text) => Number.parseInt(text, 10));
+}
+
+/** Looked up once: every lock asks for it, and on macOS each look starts `ps`. */
+export function ownEntry(): ProcessEntry | undefined {
+  own ??= lookUp(process.pid);
+  return own[0];
 }
 
 function entryOf(pid: number): ProcessEntry | undefined {
-  return (HAS_PROC ? fromProc(String(pid)) : fromPs(["-p", String(pid)]))[0];
+  return pid === process.pid ? ownEntry() : lookUp(pid)[0];
 }
 
-function fromProc(pid: string): ProcessEntry[] {
-  let stat: string;
+function lookUp(pid: number): ProcessEntry[] {
+  return HAS_PROC ? fromProc(String(pid)) : fromPs(["-p", String(pid)]);
+}
+
+function pidsInProc(): string[] {
   try {
-    stat = readFileSync(`/proc/${pid}/stat`, "utf8");
+    return readdirSync("/proc").filter((name) => /^\d/.test(name));
   } catch {
     return [];
   }
+}
+
+function procFile(pid: string, name: string): string | undefined {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, "utf8");
+  } catch {
+    return undefined;
+  }
+}
+
+function fromProc(pid: string): ProcessEntry[] {
+  const stat = procFile(pid, "stat");
+  if (!stat) return [];
   // The fields of proc(5) from the third on; the second, the name, may hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
   const [state, parent, group, session] = fields;
@@ -66,12 +98,8 @@ function fromProc(pid: string): ProcessEntry[] {
 }
 
 function fromPs(selection: readonly string[]): ProcessEntry[] {
-  const columns = ["pid=", "ppid=", "pgid=", "stat=", "lstart="].flatMap((column) => ["-o", column]);
-  const { stdout } = spawnSync("/bin/ps", [...selection, ...columns], {
-    encoding: "utf8",
-    env: { LC_ALL: "C", TZ: "UTC" },
-  });
-  return [...(stdout ?? "").matchAll(/^ *(\d+) +(\d+) +(\d+) +(\S+) +(.*\S)/gm)].map(
+  const listing = ps(selection, ["pid", "ppid", "pgid", "stat", "lstart"]);
+  return [...listing.matchAll(/^ *(\d+) +(\d+) +(\d+) +(\S+) +(.*\S)/gm)].map(
     ([, pid, parent, group, state = "", started = ""]) => ({
       pid: Number(pid),
       parent: Number(parent),
@@ -80,4 +108,9 @@ function fromPs(selection: readonly string[]): ProcessEntry[] {
       started,
     }),
   );
+}
+
+function ps(selection: readonly string[], columns: readonly string[]): string {
+  const format = columns.flatMap((column) => ["-o", `${column}=`]);
+  return outputNow(["/bin/ps", ...selection, ...format], { LC_ALL: "C", TZ: "UTC" });
 }

@@ -14,7 +14,7 @@ export interface AgentRunOptions extends AgentRequest {
   readonly signal?: AbortSignal | undefined;
   /** Ends the agent even if this process is killed outright. */
   readonly diesWithUs?: boolean | undefined;
-  readonly onSpawn?: ((pid: number) => void) | undefined;
+  readonly onSpawn?: ((pid: number, tag?: string) => void) | undefined;
   /** Both streams as they come, for a log. */
   readonly onOutput?: ((chunk: Buffer, stream: "stdout" | "stderr") => void) | undefined;
   readonly onProgress?: ((progress: AgentProgress) => void) | undefined;

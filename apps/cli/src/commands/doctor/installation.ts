@@ -2,7 +2,7 @@ import { effectiveAbilities } from "@dwp/abilities";
 import { enabledAddons, readConfig } from "@dwp/config";
 import { headOf, tryGit } from "@dwp/io/internal";
 import { whyUnavailable } from "@dwp/pool/internal";
-import { someOf } from "@dwp/wire/internal";
+import { isRefusal, someOf } from "@dwp/wire/internal";
 import manifest from "../../../package.json" with { type: "json" };
 import { AGENT_SETUPS } from "../../setup/agents.ts";
 import { addition, alters, isPresent } from "../../setup/changes.ts";
@@ -33,7 +33,12 @@ export async function gitFindings(root: string): Promise<Finding[]> {
   const version = (await tryGit(root, ["--version"]))?.replace("git version ", "");
   if (version === undefined) return [problem("git", "not installed", "Install git.")];
   const needs = "controls, handoffs and lanes need one";
-  if ((await tryGit(root, ["rev-parse", "--git-dir"])) === undefined)
+  const gitDir = await tryGit(root, ["rev-parse", "--git-dir"]).catch((error) => {
+    if (isRefusal(error, "unsafe_repository")) return error;
+    throw error;
+  });
+  if (typeof gitDir === "object") return [problem("git", gitDir.message, gitDir.next)];
+  if (gitDir === undefined)
     return [warning("git", `${version}, but this is no repository; ${needs}`, "git init")];
   const isIgnored =
     (await tryGit(root, ["check-ignore", "--quiet", "--no-index", ".dwp/plans/any"])) !== undefined;

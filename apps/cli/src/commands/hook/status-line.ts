@@ -31,7 +31,9 @@ export async function ownStatusLine({ input, session: { cwd, env } }: Visit): Pr
   const own = isJsonObject(settings) && isJsonObject(settings.statusLine) && settings.statusLine.command;
   if (typeof own !== "string" || own.includes("--keep-own")) return undefined;
   const run = { cwd, env, input: JSON.stringify(input), timeoutSeconds: OWN_LINE_SECONDS };
-  return (await captureProcess({ ...run, command: ["/bin/sh", "-c", own] })).stdout.trimEnd();
+  return (
+    await captureProcess({ ...run, keepsDaemons: true, command: ["/bin/sh", "-c", own] })
+  ).stdout.trimEnd();
 }
 
 function planParts({ ref, sessionId }: Visit, used: number | undefined): string[] {
