@@ -1,18 +1,27 @@
 // For dwp's own packages. Any release may change it.
 
-export { accountNamed, poolDigest, profileOf, type Via, viaOf } from "./accounts.ts";
-export type { AgentProgress, AgentStatus, Tokens } from "./agents/adapter.ts";
-export { whyUnavailable } from "./agents/availability.ts";
-export { type AgentReport, outputReader } from "./agents/output.ts";
+export { accountNamed, poolDigest, profileOf, type Via, viaOf } from "./account/account.ts";
+export { accountEnv, type Screen, screenFor, stateHome } from "./account/environment.ts";
+export { statusLineWindows } from "./agent-clis/claude/quota.ts";
+export { AGENT_CLIS } from "./agent-clis/index.ts";
 export { type CapacityNote, capacityLine, parseCapacityLine } from "./capacity/line.ts";
 export { type OwnCapacity, ownCapacity } from "./capacity/own.ts";
 export { endRest, type ReadOptions, recordLimit, recordReading, restOf } from "./capacity/read.ts";
-export { statusLineWindows } from "./capacity/status-line.ts";
-export { accountEnv, type Screen, screenFor, stateHome } from "./environment.ts";
+export { poolPath, withAccount, withAccountFields, writePool } from "./declaration/pool-file.ts";
+export { anchorProgram, untrackedScriptWarnings } from "./declaration/program-path.ts";
+export { lastLine, maybe, parsedAs } from "./descriptor/lenient.ts";
+export type { AgentProgress, AgentStatus, Tokens } from "./descriptor/output.ts";
+export type {
+  AgentSetup,
+  DenyRulesFile,
+  JsonSetupEntry,
+  SetupFile,
+  TomlServerFile,
+} from "./descriptor/setup.ts";
 export * from "./index.ts";
-export type { Lease } from "./lease-table.ts";
-export { isExclusive, leasesOf, renewLease } from "./leases.ts";
-export { lastLine, maybe, parsedAs } from "./lenient.ts";
-export { type Candidate, pickAccount, suits } from "./pick.ts";
-export { poolPath, withAccount, writePool } from "./pool-file.ts";
-export { surveyPool } from "./survey.ts";
+export { isExclusive, leasesOf, renewLease } from "./leases/leases.ts";
+export { type Candidate, pickAccount, suits } from "./leases/pick.ts";
+export { surveyPool } from "./leases/survey.ts";
+export type { Lease } from "./leases/table.ts";
+export { whyUnavailable } from "./machine/availability.ts";
+export { type AgentReport, outputReader } from "./run/output.ts";

@@ -4,7 +4,6 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { execa } from "execa";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { akDouble } from "#kit/ak.ts";
-import { identityOf } from "../src/identity.ts";
 import {
   type Account,
   leaseAccount,
@@ -13,6 +12,7 @@ import {
   releaseLeases,
   renewLease,
 } from "../src/internal.ts";
+import { identityOf } from "../src/machine/identity.ts";
 import { machine, NOW, poolOf, vendor } from "./support.ts";
 
 const codex = vendor("alt", "codex");

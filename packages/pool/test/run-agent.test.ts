@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { invocation } from "../src/agents/invocation.ts";
 import { readCapacity, runAgent } from "../src/index.ts";
+import { invocation } from "../src/run/invocation.ts";
 import { machine, shell } from "./support.ts";
 
 const agent = (script: string, fields = {}) => ({

@@ -1,4 +1,4 @@
-import type { Verdict } from "./verdict.ts";
+import { VERDICTS, type Verdict } from "./verdict.ts";
 
 /** What the last line of a lane's message says of its account. */
 export interface CapacityNote {
@@ -18,10 +18,11 @@ export function capacityLine({ verdict, headroom_pct, account }: CapacityNote): 
 
 /** Reads the last whole capacity line of a message. */
 export function parseCapacityLine(message: string): CapacityNote | undefined {
-  const [, verdict, pct, account] = [...message.matchAll(LINE)].at(-1) ?? [];
+  const [, word, pct, account] = [...message.matchAll(LINE)].at(-1) ?? [];
+  const verdict = VERDICTS.find((known) => known === word);
   if (!verdict) return undefined;
   return {
-    verdict: verdict as Verdict,
+    verdict,
     headroom_pct: Number(pct) <= 100 ? Number(pct) : null,
     account: account ?? null,
   };

@@ -1,12 +1,13 @@
 /* Finds out whose quota the calling agent spends, and reads it. */
 import { captureProcess } from "@dwp/io/internal";
 import * as z from "zod/mini";
-import type { Account } from "../accounts.ts";
-import { AK_NO_SUCH_ACCOUNT } from "../agentkit.ts";
-import type { PoolContext } from "../environment.ts";
-import { parsedAs } from "../lenient.ts";
+import type { Account } from "../account/account.ts";
+import type { PoolContext } from "../account/environment.ts";
+import { AGENT_CLIS } from "../agent-clis/index.ts";
+import { parsedAs } from "../descriptor/lenient.ts";
+import { AK_NO_SUCH_ACCOUNT } from "../machine/agentkit.ts";
 import { readCapacity } from "./read.ts";
-import type { Capacity } from "./verdict.ts";
+import { type Capacity, VERDICTS } from "./verdict.ts";
 
 export interface OwnCapacity extends Partial<Omit<Capacity, "verdict" | "source" | "account">> {
   readonly verdict: Capacity["verdict"];
@@ -48,10 +49,11 @@ async function fromPool(account: Account, context: PoolContext): Promise<OwnCapa
   return { ...capacity, ak: null, profile, cli: account.kind };
 }
 
-/** Claude Code and Codex mark the shells that they start. */
+/** The account of the agent whose shell this is. Some CLIs mark their shells; of two marks, the last in the table wins. */
 function sessionAccount(env: PoolContext["env"]): Account | undefined {
   const [, akKind, akName] = /^([\w-]+)\/@?([\w.-]+)$/.exec(env.AGENTKIT_ACTIVE_ACCOUNT ?? "") ?? [];
-  const kind = akKind ?? (env.CODEX_THREAD_ID ? "codex" : env.CLAUDECODE ? "claude" : undefined);
+  const marked = [...AGENT_CLIS].findLast(([, { login }]) => login.shellMarker && env[login.shellMarker]);
+  const kind = akKind ?? marked?.[0];
   const name = env.DWP_ACCOUNT || akName;
   return kind || name ? { name: name ?? "default", kind: kind ?? "command" } : undefined;
 }
@@ -76,6 +78,6 @@ async function askAgentkit({ env, cwd = process.cwd() }: PoolContext): Promise<O
   if (!record || run.exitCode !== 0)
     return unknown(`ak capacity exited ${run.exitCode} without a capacity-v1 record`);
   const { schema: _, verdict, ...facts } = record;
-  const known = (["ok", "low", "critical", "unknown"] as const).find((one) => one === verdict);
+  const known = VERDICTS.find((one) => one === verdict);
   return known ? { ...facts, verdict: known, ak } : unknown("unrecognized verdict");
 }

@@ -1,10 +1,10 @@
 import { captureProcess } from "@dwp/io/internal";
 import { cut, instantOf } from "@dwp/wire/internal";
 import * as z from "zod/mini";
-import type { Account } from "../accounts.ts";
-import { accountEnv, expandHome, type PoolContext, screenFor } from "../environment.ts";
-import { lastLine, maybe, parsedAs } from "../lenient.ts";
-import type { Probe } from "./verdict.ts";
+import type { Account } from "../account/account.ts";
+import { accountEnv, expandHome, type PoolContext, screenFor } from "../account/environment.ts";
+import { lastLine, maybe, parsedAs } from "../descriptor/lenient.ts";
+import type { Probe } from "../descriptor/quota.ts";
 
 const TIMEOUT_SECONDS = 30;
 

@@ -1,22 +1,23 @@
 import { digestOf, type Instant, instantOf, orThrow } from "@dwp/wire/internal";
 import * as z from "zod/mini";
-import { type Account, viaOf } from "../accounts.ts";
-import { akCapacity } from "../agentkit.ts";
-import type { Env, PoolContext } from "../environment.ts";
-import { identityOf, loginFolderOf } from "../identity.ts";
-import { type StateFile, stateFile } from "../state.ts";
-import { codexReading } from "./codex-sessions.ts";
-import { programCapacity } from "./program.ts";
-import { capacitySettings } from "./settings.ts";
+import { type Account, viaOf } from "../account/account.ts";
+import type { Env, PoolContext } from "../account/environment.ts";
+import { agentCliOf } from "../agent-clis/index.ts";
 import {
-  type Capacity,
-  capacityOf,
+  bindingWindow,
+  hasPassed,
+  mergeWindows,
   type Probe,
-  type QuotaFacts,
+  type QuotaWindow,
   type Reading,
   readingSchema,
-} from "./verdict.ts";
-import { bindingWindow, hasPassed, mergeWindows, type QuotaWindow } from "./windows.ts";
+} from "../descriptor/quota.ts";
+import { akCapacity } from "../machine/agentkit.ts";
+import { identityOf, loginFolderOf } from "../machine/identity.ts";
+import { type StateFile, stateFile } from "../machine/state.ts";
+import { programCapacity } from "./program.ts";
+import { capacitySettings } from "./settings.ts";
+import { type Capacity, capacityOf, type QuotaFacts } from "./verdict.ts";
 
 export interface ReadOptions extends PoolContext {
   /** Asks the source even if its last answer is less than 300 s old. */
@@ -115,11 +116,12 @@ function factsOf({ windows, ...rest }: Probe, source: Reading["source"], now: nu
 }
 
 function reportedReading(account: Account, env: Env): Reading | undefined {
-  const codexHome = account.kind === "codex" && viaOf(account) === "direct" && loginFolderOf(account, env);
-  return (codexHome ? codexReading(codexHome) : undefined) ?? readingFile(account, env, "reported").read();
+  const { storedQuota } = agentCliOf(account.kind);
+  const folder = storedQuota && viaOf(account) === "direct" && loginFolderOf(account, env);
+  return (folder ? storedQuota(folder) : undefined) ?? readingFile(account, env, "reported").read();
 }
 
-// One file a fact: writers then need no lock, and a late reading cannot erase a rest.
+// Each fact has its own file, so that writers need no lock and a late reading cannot erase a rest.
 function readingFile(account: Account, env: Env, name: string): StateFile<Reading> {
   return stateFile(env, `${identityOf(account, env)}/${name}.json`, "quota-reading", readingSchema);
 }

@@ -1,6 +1,6 @@
 import { Refusal } from "@dwp/wire";
-import { type Account, profileOf } from "../accounts.ts";
-import type { Env } from "../environment.ts";
+import { type Account, profileOf } from "../account/account.ts";
+import type { Env } from "../account/environment.ts";
 
 export interface Thresholds {
   readonly low: number;

@@ -1,26 +1,9 @@
 import type { Instant } from "@dwp/wire/internal";
-import * as z from "zod/mini";
+import { bindingWindow, hasPassed, type Reading } from "../descriptor/quota.ts";
 import type { CapacitySettings, Thresholds } from "./settings.ts";
-import { bindingWindow, hasPassed, type QuotaWindow, windowSchema } from "./windows.ts";
 
-export type Verdict = "ok" | "low" | "critical" | "unknown";
-
-export const readingSchema = z.object({
-  /** `agent`: reported by the agent CLI, in its output, its status line or its session records. */
-  source: z.enum(["ak", "program", "agent"]),
-  at: z.string(),
-  windows: z.array(windowSchema),
-});
-export type Reading = z.infer<typeof readingSchema>;
-
-/** The answer of a source that was asked just now. */
-export interface Probe {
-  readonly windows?: QuotaWindow[];
-  /** Why there are no windows. */
-  readonly problem?: string;
-  /** The problem is a missing account or login, so no agent can start either. */
-  readonly isUnavailable?: boolean;
-}
+export const VERDICTS = ["ok", "low", "critical", "unknown"] as const;
+export type Verdict = (typeof VERDICTS)[number];
 
 /** All that is known of an account's quota. */
 export interface QuotaFacts {
@@ -47,7 +30,7 @@ export interface Capacity {
   readonly reason: string | null;
 }
 
-/** The shortest window that vendors have. An older reading says how much room there is at most, not at least. */
+/** The shortest window that vendors have. An older reading can still show that an account is low, but not that it has room. */
 const TRUSTED_FOR_MS = 5 * 3600_000;
 
 export function capacityOf(

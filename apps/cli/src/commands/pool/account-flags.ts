@@ -1,14 +1,14 @@
-import { isAbsolute, relative, resolve } from "node:path";
-import { isFile, tryGit } from "@dwp/io/internal";
-import { type Account, profileOf, viaOf } from "@dwp/pool/internal";
+import { type Account, AGENT_CLIS, profileOf, viaOf } from "@dwp/pool/internal";
 import { shellWord } from "@dwp/wire/internal";
 import type { OptionValues } from "../../shell/command.ts";
 import { usageError } from "../../shell/usage.ts";
 
+const KINDS = [...AGENT_CLIS.keys()];
+
 export const ACCOUNT_OPTIONS = {
   kind: {
     value: "KIND",
-    help: "claude, codex, gemini, opencode or command; with agentkit, any kind of its own",
+    help: `${KINDS.slice(0, -1).join(", ")} or ${KINDS.at(-1)}; with agentkit, any kind of its own`,
   },
   via: {
     value: "ADDON",
@@ -57,32 +57,6 @@ export function accountFields(
     target: flags.target,
   };
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
-}
-
-/** An agent starts in a worktree, where a relative path finds only what git tracks. */
-export async function anchored(
-  [program, ...words]: readonly string[],
-  cwd: string,
-  root: string,
-): Promise<string[]> {
-  if (program === undefined) return [];
-  if (!program.includes("/") || /^[/~]/.test(program)) return [program, ...words];
-  const path = resolve(cwd, program);
-  const isTracked = await tryGit(root, ["ls-files", "--", path]);
-  return [isTracked ? `./${relative(root, path)}` : path, ...words];
-}
-
-/** Warns of a script such as that in `node agent.js`. An argument may mean anything, so none is rewritten. */
-export async function absentFromWorktrees([, ...words]: readonly string[], root: string): Promise<string[]> {
-  const warnings: string[] = [];
-  for (const word of words.filter((one) => /^[\w./-]{1,255}$/.test(one) && !isAbsolute(one))) {
-    const path = resolve(root, word);
-    if (isFile(path) && (await tryGit(root, ["ls-files", "--", path])) === "")
-      warnings.push(
-        `git does not track ${word}, so a worktree will lack it. Commit it, or name it as ${path}`,
-      );
-  }
-  return warnings;
 }
 
 /** All that the person agrees to, on one line. */

@@ -5,27 +5,23 @@ import { openPlan, type Plan, type PlanRef } from "@dwp/ledger";
 import {
   type Account,
   accountNamed,
+  anchorProgram,
   type Pool,
   poolDigest,
   poolPath,
   readPool,
+  untrackedScriptWarnings,
   type Via,
   viaOf,
   whyUnavailable,
-  withAccount,
+  withAccountFields,
 } from "@dwp/pool/internal";
 import { countOf, orThrow, Refusal } from "@dwp/wire/internal";
 import { defineCommand, type Session } from "../../shell/command.ts";
 import { usageError } from "../../shell/usage.ts";
 import { askAtTerminal, confirmAtTerminal, personName } from "../shared/confirm.ts";
 import { planRef, stepForPlan, WRITE_OPTIONS } from "../shared/plan.ts";
-import {
-  ACCOUNT_OPTIONS,
-  absentFromWorktrees,
-  accountFields,
-  anchored,
-  describeAccount,
-} from "./account-flags.ts";
+import { ACCOUNT_OPTIONS, accountFields, describeAccount } from "./account-flags.ts";
 
 type Change = (pool: Pool) => Pool | Refusal;
 
@@ -49,10 +45,10 @@ export const add = defineCommand({
   async run(options, session, [name, ...program]) {
     const ref = planRef(options, session);
     const plan = openPlan(ref);
-    const fields = accountFields(options, await anchored(program, session.cwd, plan.root));
+    const fields = accountFields(options, await anchorProgram(program, session.cwd, plan.root));
     if (name === undefined && (!options["from-file"] || Object.keys(fields).length > 0))
       throw usage("Name the account, or pass --from-file alone.");
-    const change: Change = (pool) => (name === undefined ? pool : amended(pool, name, fields));
+    const change: Change = (pool) => (name === undefined ? pool : withAccountFields(pool, name, fields));
     if (!options["from-file"]) warnOfEdits(plan, session);
     const { pool, confirmed } = await declare(ref, change, options.authority, session);
 
@@ -61,7 +57,7 @@ export const add = defineCommand({
       const obstacle = whyUnavailable(account, session.env, plan.root);
       return obstacle ? `${account.name} cannot start yet: ${obstacle}` : [];
     });
-    for (const warning of [...obstacles, ...(await absentFromWorktrees(program, plan.root))])
+    for (const warning of [...obstacles, ...(await untrackedScriptWarnings(program, plan.root))])
       session.warn(warning);
     const disabled = await offerAddons(added, plan.root, options.enable, session);
     const next =
@@ -97,15 +93,6 @@ export const remove = defineCommand({
     };
   },
 });
-
-/** A known account keeps the fields that were not given, unless it becomes another sort of agent. */
-function amended(pool: Pool, name: string, fields: Partial<Account>): Pool | Refusal {
-  const old = pool.accounts.find((account) => account.name === name);
-  const kind = fields.kind ?? old?.kind;
-  if (kind === undefined) return usage(`The new account ${name} needs --kind.`);
-  const isSameSort = old?.kind === kind && viaOf(old) === (fields.via ?? viaOf(old));
-  return withAccount(pool, { ...(isSameSort ? old : {}), ...fields, name, kind });
-}
 
 /** The digest covers the whole file, so the person is shown all of it, and confirms only what was shown. */
 async function declare(

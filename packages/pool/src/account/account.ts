@@ -1,0 +1,71 @@
+import { digestOf, Refusal, someOf } from "@dwp/wire/internal";
+import { patterned, text } from "@dwp/wire/internal/schema";
+import * as z from "zod/mini";
+
+const POOL_SCHEMA = "dwp/pool/v1";
+
+const VARIABLE = /^[A-Za-z_]\w*$/;
+export const AK_PROFILE = /^[a-z0-9._-]{1,32}$/;
+
+// The message never echoes the value: a key pasted in place of its variable's name must not be printed.
+const variable = (): z.ZodMiniString<string> =>
+  z.string().check(z.regex(VARIABLE, "must be the name of an environment variable"));
+const program = (): z.ZodMiniArray<z.ZodMiniString<string>> => z.array(z.string()).check(z.minLength(1));
+
+const accountSchema = z.strictObject({
+  name: patterned(
+    /^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$/,
+    "up to 64 letters, digits, dots, dashes or underscores",
+  ),
+  kind: patterned(/^[a-z][a-z0-9-]{0,63}$/, "an agent's kind, such as claude"),
+  via: z.optional(z.enum(["direct", "agentkit", "herdr"])),
+  role: z.optional(z.literal("reviewer")),
+  /** Values that are not secret. A leading `~` is the home folder. */
+  env: z.optional(z.record(variable(), z.string())),
+  /** `{"ANTHROPIC_API_KEY": "WORK_KEY"}` gives the agent the value that `WORK_KEY` has when it starts. */
+  env_from: z.optional(z.record(variable(), variable())),
+  /** A `command` agent's program; for a vendor's CLI, what to run in place of its usual name. */
+  command: z.optional(program()),
+  args: z.optional(z.array(z.string())),
+  capacity: z.optional(program()),
+  /** The agentkit profile, where it is not the account's name. */
+  profile: z.optional(patterned(AK_PROFILE, "an agentkit profile, without its @")),
+  /** The address of a Herdr peer. */
+  target: z.optional(text(200)),
+});
+
+export const poolSchema = z.strictObject({
+  schema: z.literal(POOL_SCHEMA),
+  accounts: z.array(accountSchema),
+});
+
+export type Account = z.infer<typeof accountSchema>;
+export type Pool = z.infer<typeof poolSchema>;
+export type Via = NonNullable<Account["via"]>;
+
+export const EMPTY_POOL: Pool = { schema: POOL_SCHEMA, accounts: [] };
+
+export const viaOf = (account: Account): Via => account.via ?? "direct";
+export const profileOf = (account: Account): string => account.profile ?? account.name;
+
+/** Whose models answer. Nothing is known of a `command` agent, so each counts as a vendor of its own. */
+export function vendorOf({ kind, name }: Account): string {
+  return kind === "command" ? `command:${name}` : kind;
+}
+
+/** A digest of the content, so that reformatting the file does not change it. */
+export function poolDigest(pool: Pool): string {
+  return `sha256:${digestOf(pool)}`;
+}
+
+export function accountNamed({ accounts }: Pool, name: string): Account | Refusal {
+  const names = accounts.map((account) => account.name);
+  return (
+    accounts.find((account) => account.name === name) ??
+    new Refusal({
+      code: "unknown_account",
+      message: `The pool has no account ${name}; it has ${someOf(names) || "none"}.`,
+      next: "dwp pool add NAME --kind KIND",
+    })
+  );
+}

@@ -1,0 +1,67 @@
+import type { AgentCli } from "../../descriptor/agent-cli.ts";
+import { HOOK_TIMEOUT_SECONDS, SHARED_SKILL, TOOL_TIMEOUT_SECONDS } from "../../descriptor/setup.ts";
+import { output } from "./output.ts";
+import { codexReading } from "./quota.ts";
+
+/** Codex gives a server only the variables that are listed. Without these, a lane would be taken for the lead. */
+const FORWARDED = [
+  ...["PLAN", "TASK", "DEPTH", "PANE", "ACCOUNT", "PACKET", "STORE", "DIR"].map((name) => `DWP_${name}`),
+  "HERDR_PANE_ID",
+  "CODEX_HOME",
+  "XDG_STATE_HOME",
+];
+
+export const codex: AgentCli = {
+  launch: {
+    program: "codex",
+    // Codex has no list of commands: its sandbox confines whatever it runs.
+    flags: ({ cwd, readOnly, extraDirs = [] }) => [
+      ...["exec", "--json", "--cd", cwd, "--sandbox", readOnly ? "read-only" : "workspace-write"],
+      ...(readOnly ? [] : extraDirs.flatMap((dir) => ["--add-dir", dir])),
+    ],
+  },
+  output,
+  login: {
+    folder: { variable: "CODEX_HOME", usual: ".codex" },
+    advice: "run codex login",
+    // The standard allows one writer on a Codex login.
+    isExclusive: true,
+    shellMarker: "CODEX_THREAD_ID",
+    isInAgentkit: true,
+  },
+  storedQuota: codexReading,
+  setup: {
+    toTrust: "Codex uses these once you trust the project, and the hooks in /hooks.",
+    files: [
+      {
+        kind: "json",
+        path: ".codex/hooks.json",
+        holds: "hooks",
+        entries: [
+          {
+            kind: "hooks",
+            timeout: HOOK_TIMEOUT_SECONDS,
+            hooks: [
+              { event: "SessionStart", verb: "start" },
+              { event: "Stop", verb: "stop" },
+              // Its deny rules apply only to commands that it finds simple, and a quoted path is enough to miss them.
+              { event: "PreToolUse", verb: "guard", matcher: "Bash" },
+            ],
+          },
+        ],
+      },
+      {
+        kind: "toml_mcp_server",
+        path: ".codex/config.toml",
+        extras: { env_vars: FORWARDED, tool_timeout_sec: TOOL_TIMEOUT_SECONDS },
+      },
+      {
+        kind: "deny_rules",
+        path: ".codex/rules/dwp.rules",
+        rule: (words) =>
+          `prefix_rule(pattern = ${JSON.stringify(words)}, decision = "forbidden", justification = "Ask the person to run it.")`,
+      },
+      SHARED_SKILL,
+    ],
+  },
+};

@@ -1,0 +1,14 @@
+import type { AgentCli } from "../descriptor/agent-cli.ts";
+import { command } from "./command.ts";
+import * as vendors from "./vendors.ts";
+
+/** The agents that the `direct` transport starts itself, by kind. */
+export const AGENT_CLIS: ReadonlyMap<string, AgentCli> = new Map<string, AgentCli>([
+  ...Object.entries<AgentCli>(vendors).sort(([a], [b]) => (a < b ? -1 : 1)),
+  ["command", command],
+]);
+
+/** A kind that only agentkit or Herdr knows is treated like any other program. */
+export function agentCliOf(kind: string): AgentCli {
+  return AGENT_CLIS.get(kind) ?? command;
+}
