@@ -16,7 +16,7 @@ export { createExclusive, sweepTemporaries, syncDirectory } from "./files/write.
 export { type ChangedPath, changedPaths } from "./git/changes.ts";
 export { type PrepareOptions, prepareWorktree, worktreeEnv } from "./git/prepare.ts";
 export { currentBranch, headOf, headOfBranch, isAncestor } from "./git/repository.ts";
-export { git, gitBytes, tryGit } from "./git/run.ts";
+export { type GitOptions, git, gitBytes, tryGit } from "./git/run.ts";
 export { commitSnapshot, snapshotTree, watchTree } from "./git/snapshot.ts";
 export { addWorktree, removeWorktree } from "./git/worktree.ts";
 export * from "./index.ts";

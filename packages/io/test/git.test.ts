@@ -60,6 +60,8 @@ describe("git", () => {
     }
     repo.git("config", "core.hooksPath", ".git/mine");
     repo.git("config", "core.fsmonitor", ".git/mine/fsmonitor");
+    repo.git("config", "hook.mine.event", "pre-commit");
+    repo.git("config", "hook.mine.command", ".git/mine/pre-commit");
     await git(repo.root, ["checkout", "-b", "ours"]);
     await git(repo.write({ a: "2" }).root, ["commit", "-am", "ours"]);
     expect(repo.has(".git/ran")).toBe(false);

@@ -16,6 +16,10 @@ export interface GitOptions {
 /** Git sets these for its hooks; inherited, they would aim every command at that repository. */
 const REPOSITORY_VARIABLE =
   /^GIT_(DIR|INDEX_FILE|WORK_TREE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES)$/;
+/** The hooks that our commands could set off. */
+const HOOKS =
+  `pre-commit prepare-commit-msg commit-msg post-commit pre-merge-commit post-merge post-checkout pre-rebase
+  post-rewrite pre-push pre-auto-gc post-index-change reference-transaction`.split(/\s+/);
 /** As flags they reach the gits that git starts, such as a submodule's, and no agent or check. */
 const SETTINGS = [
   // A commit or merge would start it each time, to run on in the background beside our next command.
@@ -23,6 +27,8 @@ const SETTINGS = [
   // Hooks are written for the person's own commands. In ours they could refuse, hang or change files.
   "core.hooksPath=/dev/null",
   "core.fsmonitor=",
+  // Newer gits also take hooks from their configuration, whatever the path.
+  ...HOOKS.map((hook) => `hook.${hook}.enabled=false`),
 ].flatMap((setting) => ["-c", setting]);
 const NOT_TRUSTED = /^fatal: detected dubious ownership in repository at '(.*)'$/m;
 const BUSY = /\.lock': File exists|could not lock config file .*File exists/;

@@ -1,6 +1,7 @@
-/* The names that dwp uses on a git remote, and the three git commands that reach it. */
+/* The names that dwp uses on a git remote, and the git commands that reach it. */
+import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { git, tryGit } from "@dwp/io/internal";
+import { type GitOptions, git, listDir, tryGit } from "@dwp/io/internal";
 import { isRefusal, Refusal, shellWord, someOf } from "@dwp/wire/internal";
 
 export interface Remote {
@@ -10,18 +11,18 @@ export interface Remote {
 }
 
 const NETWORK = { timeoutSeconds: 120 };
+const UPLOAD_SECONDS = 3600;
 const PAUSES_SECONDS = [1, 2, 4, 8];
+const NOT_ATOMIC = "does not support --atomic";
 const RECORDS = "refs/dwp/records/";
-/** The user's push settings and hooks are meant for their own branches. */
-const PUSH = [
-  "push",
-  "--quiet",
-  "--atomic",
-  "--no-verify",
-  "--no-follow-tags",
-  "--no-signed",
-  "--recurse-submodules=no",
-];
+/** The user's push settings are meant for their own branches. */
+const PUSH = ["push", "--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
+const LFS_SETTINGS = [
+  // Locks guard the person's branches, and asking about them can write to the repository's settings.
+  "lfs.locksverify=false",
+  // A file that this clone never downloaded was uploaded by the machine that made it.
+  "lfs.allowincompletepush=true",
+].flatMap((setting) => ["-c", setting]);
 const FETCH = [
   "fetch",
   "--quiet",
@@ -64,18 +65,50 @@ export async function fetchRef(remote: Remote, from: string, to: string): Promis
   return git(remote.root, ["rev-parse", to]);
 }
 
-/** Moves every ref or none; an empty commit deletes. With `ifStill`, only while that ref holds that commit, or none. */
+/**
+ * Moves every ref or none; an empty commit deletes. With `ifStill`, only while that ref holds that commit, or none.
+ * A remote that cannot move refs together gets that ref last, so that it never names work which did not arrive.
+ */
 export async function pushRefs(
   remote: Remote,
   commits: Readonly<Record<string, string>>,
   ifStill?: { ref: string; commit: string | undefined },
 ): Promise<void> {
   const lease = ifStill ? [`--force-with-lease=${ifStill.ref}:${ifStill.commit ?? ""}`] : [];
-  // A plus sign would override the lease.
-  const specs = Object.entries(commits).map(
-    ([ref, commit]) => `${ref === ifStill?.ref ? "" : "+"}${commit}:${ref}`,
-  );
-  await reach(remote, [...PUSH, ...lease, "--", remote.name, ...specs]);
+  const push = (refs: readonly string[], ...flags: string[]): Promise<string> => {
+    // A plus sign would override the lease.
+    const specs = refs.map((ref) => `${ref === ifStill?.ref ? "" : "+"}${commits[ref]}:${ref}`);
+    return reach(remote, [...PUSH, ...flags, ...lease, "--", remote.name, ...specs]);
+  };
+  const refs = Object.keys(commits);
+  await uploadLargeFiles(remote, commits);
+  try {
+    await push(refs, ...(refs.length > 1 ? ["--atomic"] : []));
+  } catch (error) {
+    if (!(isRefusal(error, "remote_unreachable") && error.message.includes(NOT_ATOMIC))) throw error;
+    // The dry run tests the lease, so that a deposed lead moves no other ref either.
+    if (ifStill) await push([ifStill.ref], "--dry-run");
+    await push(refs.filter((ref) => ref !== ifStill?.ref));
+    if (ifStill) await push([ifStill.ref]);
+  }
+}
+
+/** Does what Git LFS's `pre-push` hook would, since no hook runs. Without it the remote would get only pointers. */
+async function uploadLargeFiles(remote: Remote, commits: Readonly<Record<string, string>>): Promise<void> {
+  const input = Object.entries(commits)
+    .flatMap(([ref, commit]) => (commit ? `${commit} ${commit} ${ref} ${"0".repeat(commit.length)}\n` : []))
+    .join("");
+  if (input === "" || !(await hasLargeFiles(remote.root))) return;
+  const args = [...LFS_SETTINGS, "lfs", "pre-push", remote.name];
+  await reach(remote, args, { input, timeoutSeconds: UPLOAD_SECONDS });
+}
+
+async function hasLargeFiles(root: string): Promise<boolean> {
+  const [gitDir, storage] = await Promise.all([
+    git(root, ["rev-parse", "--git-common-dir"]),
+    git(root, ["config", "--type=path", "--default=lfs", "lfs.storage"]),
+  ]);
+  return listDir(resolve(root, gitDir, storage, "objects")).length > 0;
 }
 
 /** Sees a short outage through. */
@@ -91,11 +124,15 @@ export async function patiently<T>(attempt: () => Promise<T>, signal?: AbortSign
   return attempt();
 }
 
-async function reach({ root, name }: Remote, args: readonly string[]): Promise<string> {
+async function reach(
+  { root, name }: Remote,
+  args: readonly string[],
+  options: GitOptions = {},
+): Promise<string> {
   try {
-    return await git(root, ["-c", `remote.${name}.mirror=false`, ...args], NETWORK);
+    return await git(root, ["-c", `remote.${name}.mirror=false`, ...args], { ...NETWORK, ...options });
   } catch (cause) {
-    if (!(cause instanceof Refusal)) throw cause;
+    if (!isRefusal(cause, "git_failed")) throw cause;
     throw new Refusal({
       code: "remote_unreachable",
       message: `The remote ${name} could not be reached, or said no. ${cause.message}`,
