@@ -230,6 +230,9 @@ importers:
       '@dwp/abilities':
         specifier: workspace:*
         version: link:../../packages/abilities
+      '@dwp/agents':
+        specifier: workspace:*
+        version: link:../../packages/agents
       '@dwp/authoring':
         specifier: workspace:*
         version: link:../../packages/authoring
@@ -263,6 +266,9 @@ importers:
       '@dwp/pool':
         specifier: workspace:*
         version: link:../../packages/pool
+      '@dwp/report':
+        specifier: workspace:*
+        version: link:../../packages/report
       '@dwp/resources':
         specifier: workspace:*
         version: link:../../packages/resources
@@ -278,9 +284,6 @@ importers:
       '@dwp/wire':
         specifier: workspace:*
         version: link:../../packages/wire
-      '@humanwhocodes/momoa':
-        specifier: 3.3.15
-        version: 3.3.15
       '@modelcontextprotocol/sdk':
         specifier: 1.32.3
         version: 1.32.3(zod@4.6.7)
@@ -299,9 +302,6 @@ importers:
       picocolors:
         specifier: 1.1.1
         version: 1.1.1
-      smol-toml:
-        specifier: 1.9.1
-        version: 1.9.1
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -320,6 +320,60 @@ importers:
       '@dwp/wire':
         specifier: workspace:*
         version: link:../wire
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
+  packages/agents:
+    dependencies:
+      '@dwp/abilities':
+        specifier: workspace:*
+        version: link:../abilities
+      '@dwp/authoring':
+        specifier: workspace:*
+        version: link:../authoring
+      '@dwp/config':
+        specifier: workspace:*
+        version: link:../config
+      '@dwp/context':
+        specifier: workspace:*
+        version: link:../context
+      '@dwp/contract':
+        specifier: workspace:*
+        version: link:../contract
+      '@dwp/delegation':
+        specifier: workspace:*
+        version: link:../delegation
+      '@dwp/handoff':
+        specifier: workspace:*
+        version: link:../handoff
+      '@dwp/io':
+        specifier: workspace:*
+        version: link:../io
+      '@dwp/ledger':
+        specifier: workspace:*
+        version: link:../ledger
+      '@dwp/pool':
+        specifier: workspace:*
+        version: link:../pool
+      '@dwp/report':
+        specifier: workspace:*
+        version: link:../report
+      '@dwp/resources':
+        specifier: workspace:*
+        version: link:../resources
+      '@dwp/succession':
+        specifier: workspace:*
+        version: link:../succession
+      '@dwp/wire':
+        specifier: workspace:*
+        version: link:../wire
+      '@humanwhocodes/momoa':
+        specifier: 3.3.15
+        version: 3.3.15
+      smol-toml:
+        specifier: 1.9.1
+        version: 1.9.1
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -540,6 +594,48 @@ importers:
       zod:
         specifier: 4.6.7
         version: 4.6.7
+
+  packages/report:
+    dependencies:
+      '@dwp/abilities':
+        specifier: workspace:*
+        version: link:../abilities
+      '@dwp/contract':
+        specifier: workspace:*
+        version: link:../contract
+      '@dwp/delegation':
+        specifier: workspace:*
+        version: link:../delegation
+      '@dwp/handoff':
+        specifier: workspace:*
+        version: link:../handoff
+      '@dwp/io':
+        specifier: workspace:*
+        version: link:../io
+      '@dwp/journal':
+        specifier: workspace:*
+        version: link:../journal
+      '@dwp/ledger':
+        specifier: workspace:*
+        version: link:../ledger
+      '@dwp/outcomes':
+        specifier: workspace:*
+        version: link:../outcomes
+      '@dwp/resources':
+        specifier: workspace:*
+        version: link:../resources
+      '@dwp/scheduler':
+        specifier: workspace:*
+        version: link:../scheduler
+      '@dwp/succession':
+        specifier: workspace:*
+        version: link:../succession
+      '@dwp/swarm':
+        specifier: workspace:*
+        version: link:../swarm
+      '@dwp/wire':
+        specifier: workspace:*
+        version: link:../wire
 
   packages/resources:
     dependencies:

@@ -39,7 +39,7 @@ export const CATALOG: readonly CatalogEntry[] = [
   }),
   ...group("Check and report", {
     verify: () => import("./commands/verify.ts"),
-    report: () => import("./commands/report/index.ts"),
+    report: () => import("./commands/report.ts"),
   }),
   ...group("Inside an agent", {
     message: () => import("./commands/message.ts"),
@@ -49,7 +49,7 @@ export const CATALOG: readonly CatalogEntry[] = [
     hook: () => import("./commands/hook/index.ts"),
   }),
   ...group("This installation", {
-    doctor: () => import("./commands/doctor/index.ts"),
+    doctor: () => import("./commands/doctor.ts"),
     completion: () => import("./commands/completion.ts"),
   }),
   ...group("The standard's verbs", {

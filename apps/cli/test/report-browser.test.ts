@@ -3,7 +3,7 @@ import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { approvedPlan } from "#kit/plan.ts";
 import { findProgram } from "#kit/programs.ts";
-import { eventfulPlan, HOSTILE } from "./report-plan.ts";
+import { eventfulPlan, HOSTILE } from "../../../packages/report/test/eventful-plan.ts";
 
 const executablePath = findProgram("chromium") ?? findProgram("chromium-browser");
 if (!executablePath) console.warn("Skipped the report's browser tests: chromium is not on the PATH.");

@@ -12,6 +12,8 @@ const FLOORS = [
   ["scheduler", "outcomes", "context", "handoff", "authoring"],
   ["delegation"],
   ["swarm"],
+  ["report"],
+  ["agents"],
   ["cli"],
 ].map((names) => names.map((name) => `@dwp/${name}`));
 

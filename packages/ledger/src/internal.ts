@@ -29,6 +29,7 @@ export { foreignPlansBeside } from "./plans/locate.ts";
 export { fieldsOf, HANDOFF_DIR, type PacketFile, packetFiles, sidecarOf } from "./plans/packets.ts";
 export { writeReport } from "./plans/report-file.ts";
 export { planFolder, selectAmong, selectPlan } from "./plans/select.ts";
+export { locatePlanAndRoot, selectorOf, stepForPlan } from "./plans/selector.ts";
 export { isEverApproved, isInForce } from "./records/fold.ts";
 export { ledgerIdentity, replaySnapshot, snapshotFold } from "./records/snapshot.ts";
 export type { PairMark, Run } from "./records/types.ts";

@@ -11,5 +11,6 @@ export { denied, isRefusal, orRefusal, type RefusalFields, unlessRefused } from 
 export { commandsRunBy } from "./shell/commands.ts";
 export { splitCommand, withPaneFlag, withPlanFlag } from "./shell/dwp-command.ts";
 export { shellTokens, shellWord, simpleCommands } from "./shell/words.ts";
+export { asRefusal } from "./system-error.ts";
 export { byCodePoint, countOf, cut, isBlank, lengthOf, someOf, stringOf } from "./text.ts";
 export { inlineJson, textOf } from "./write-json.ts";

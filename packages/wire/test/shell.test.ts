@@ -82,7 +82,7 @@ test.each([
   "npx -y pnpm@12 --filter app exec mark it",
   "npm exec --call='mark it'",
   "find . -exec sh -c 'mark it' \\;",
-])("%j is read through its launcher", (line) => {
+])("%j is read through its wrapper", (line) => {
   expect(runsMark(line)).toBe(true);
 });
 

@@ -1,3 +1,4 @@
+import { recordedContextUse } from "@dwp/agents";
 import { decideCapacity } from "@dwp/handoff";
 import { isFile } from "@dwp/io/internal";
 import { openPlan, type PlanRef } from "@dwp/ledger";
@@ -6,7 +7,6 @@ import { callerName } from "@dwp/succession/internal";
 import { orThrow, Refusal, unlessRefused } from "@dwp/wire/internal";
 import { defineCommand, type Session } from "../shell/command.ts";
 import { PANE_OPTION, planRef, READ_OPTIONS } from "./shared/plan.ts";
-import { readNote } from "./shared/session-notes.ts";
 
 export const command = defineCommand({
   summary: "Say whether to carry on, prepare to hand off, or hand off now",
@@ -36,7 +36,7 @@ export const command = defineCommand({
       account:
         ref && named !== undefined ? orThrow(accountNamed(await declaredAccounts(ref), named)) : undefined,
       pool: ref && named === undefined ? await poolAtHand(ref, session) : undefined,
-      contextPct: options["context-pct"] ?? (ref && recordedContextUse(ref, session)),
+      contextPct: options["context-pct"] ?? (ref && recordedContextUse(ref.dir, env)),
       cwd,
       env,
     });
@@ -45,18 +45,13 @@ export const command = defineCommand({
   },
 });
 
-/** Claude Code tells its shells the session id under which the status-line hook keeps its note. */
-function recordedContextUse({ dir }: PlanRef, { env }: Session): number | undefined {
-  return env.CLAUDE_CODE_SESSION_ID ? readNote(dir, env.CLAUDE_CODE_SESSION_ID, "context") : undefined;
-}
-
 /** An account's capacity program runs only from a pool that the person has declared. */
 async function declaredAccounts(ref: PlanRef): Promise<Pool> {
   const { declaredPool } = await import("@dwp/delegation/internal");
   return declaredPool(openPlan(ref));
 }
 
-/** Unless an account was asked for, a pool that cannot be used is no reason to withhold a decision. */
+/** When no account was named, a pool that cannot be used is only a warning, and the decision is made without it. */
 async function poolAtHand(ref: PlanRef, { warn }: Session): Promise<Pool | undefined> {
   try {
     return isFile(poolPath(ref.dir)) ? await declaredAccounts(ref) : undefined;

@@ -2,10 +2,10 @@ import { join, relative } from "node:path";
 import { awaitingIntegration } from "@dwp/delegation/internal/status";
 import { openPlan, type PlanRef } from "@dwp/ledger";
 import { type FinishStep, finishTask } from "@dwp/outcomes";
+import { nextStepOf } from "@dwp/report";
 import { withPaneFlag, withPlanFlag } from "@dwp/wire/internal";
 import { defineCommand, type Session } from "../shell/command.ts";
 import { gateJson, showFailure } from "./shared/gate-output.ts";
-import { nextStepOf } from "./shared/next-step.ts";
 import { planRef, stepForPlan, WRITE_OPTIONS } from "./shared/plan.ts";
 
 export const command = defineCommand({
@@ -48,7 +48,7 @@ export const command = defineCommand({
   },
 });
 
-/** Somebody who has mended the check in the plan file will wonder why the old one ran. */
+/** Somebody who has fixed the check in the plan file will wonder why the old one ran. */
 async function warnIfEdited(ref: PlanRef, criterion: string, session: Session): Promise<void> {
   const { pendingAmendment } = await import("@dwp/authoring/internal");
   const pending = await pendingAmendment(ref, session.cwd);

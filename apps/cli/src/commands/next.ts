@@ -1,9 +1,8 @@
 import { isPlanComplete, openPlan } from "@dwp/ledger";
+import { nextStepOf, taskCard, taskCardText } from "@dwp/report";
 import { withPlanFlag } from "@dwp/wire/internal";
 import { defineCommand } from "../shell/command.ts";
-import { nextStepOf } from "./shared/next-step.ts";
 import { planRef, READ_OPTIONS, warnOfDamage } from "./shared/plan.ts";
-import { taskCard, taskCardText } from "./shared/task-card.ts";
 
 export const command = defineCommand({
   summary: "Show the task to work on, and the next command",

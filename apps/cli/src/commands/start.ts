@@ -1,10 +1,9 @@
 import { findTask, openPlan, startTask } from "@dwp/ledger/internal";
+import { stepOfTask, taskCard, taskCardText } from "@dwp/report";
 import { orThrow } from "@dwp/wire";
 import { withPaneFlag, withPlanFlag } from "@dwp/wire/internal";
 import { defineCommand } from "../shell/command.ts";
-import { stepOfTask } from "./shared/next-step.ts";
 import { planRef, WRITE_OPTIONS } from "./shared/plan.ts";
-import { taskCard, taskCardText } from "./shared/task-card.ts";
 
 export const command = defineCommand({
   summary: "Begin a task",
@@ -20,10 +19,11 @@ export const command = defineCommand({
     const plan = openPlan(ref);
     const task = orThrow(findTask(plan, name));
     const card = taskCard(plan, task);
-    const step = outcome === "already_done" ? "dwp next" : stepOfTask(plan, task);
+    const { step, followsWork } =
+      outcome === "already_done" ? { step: "dwp next", followsWork: false } : stepOfTask(plan, task);
     const next = withPaneFlag(withPlanFlag(step, options.plan), options.pane);
-    const afterWork = /^(dwp done|A person)/.test(next)
-      ? `do the work, then ${next.replace(/^A/, "a")}`
+    const afterWork = followsWork
+      ? `do the work, then ${next.charAt(0).toLowerCase()}${next.slice(1)}`
       : next;
     const text = {
       started: `Started ${taskCardText(card)}\nNext: ${afterWork}`,

@@ -1,4 +1,5 @@
 import {
+  asRefusal,
   inlineJson,
   prettyJson,
   printable,
@@ -14,15 +15,6 @@ const EXIT_CODES_OF_ANY_VERB: Readonly<Record<string, number>> = { collision: 2,
 
 /** The standard opens these two messages with words of their own. */
 const LABELS: Readonly<Record<string, string>> = { collision: "COLLISION", divergence: "DIVERGENCE" };
-
-const SYSTEM_ADVICE: Readonly<Record<string, string>> = {
-  EACCES: "Check the permissions of that path, then run the command again.",
-  EDQUOT: "Free some disk space, then run the command again.",
-  EFBIG: "Raise the file size limit, then run the command again.",
-  ENOSPC: "Free some disk space, then run the command again.",
-  EPERM: "Check the permissions of that path, then run the command again.",
-  EROFS: "Move the plan to a writable file system, then run the command again.",
-};
 
 /** What was being run, as far as the command line could be read. */
 interface Failed {
@@ -73,17 +65,6 @@ export function failureText(error: unknown): string {
 
 function worded({ code, message, next, kind }: RefusalFields, errorLabel = "ERROR"): string {
   return `${LABELS[code] ?? (kind === "denied" ? "REFUSED" : errorLabel)}: ${message}\nNext: ${next}`;
-}
-
-/** A refusal as it is, and a failed system call as one; anything else is a bug. */
-export function asRefusal(error: unknown): Refusal | undefined {
-  if (error instanceof Refusal) return error;
-  if (!(error instanceof Error && "syscall" in error && "code" in error)) return undefined;
-  return new Refusal({
-    code: "system_error",
-    message: `${error.message}.`,
-    next: SYSTEM_ADVICE[String(error.code)] ?? "Check that path, then run the command again.",
-  });
 }
 
 function asBug(error: unknown): Refusal {

@@ -1,12 +1,12 @@
-import { LAUNCHERS, type Launcher } from "./launchers.ts";
 import { flatScripts, HERE_STRING, REDIRECTION } from "./nesting.ts";
 import { simpleCommands } from "./words.ts";
+import { WRAPPERS, type Wrapper } from "./wrappers.ts";
 
 /** Shell syntax that may stand before a program's name. */
 const KEYWORD_OR_VARIABLE = /^([!{]|if|then|elif|else|do|while|until|coproc|\w+\+?=.*)$/s;
 const SHELL = /^(ba|da|a|k|z|fi)?sh$/;
 const SHELL_VALUE_FLAG = /^([-+][A-Za-z]*[oO]|--rcfile|--init-file)$/;
-/** Launchers and shells nested deeper than this are not followed, so that no input can overflow the stack. */
+/** Wrappers and shells nested deeper than this are not followed, so that no input can overflow the stack. */
 const MAX_DEPTH = 32;
 
 interface Command {
@@ -17,7 +17,7 @@ interface Command {
 
 /**
  * Every command that a shell line would run, each from its program's name on: those of lists, subshells and
- * substitutions, and those that a launcher such as `timeout` or another shell is given. Variables are not expanded
+ * substitutions, and those that a wrapper such as `timeout` or another shell is given. Variables are not expanded
  * and script files are not opened.
  */
 export function commandsRunBy(line: string): (readonly string[])[] {
@@ -72,8 +72,8 @@ function launchedBy({ words: [program = "", ...args], input }: Command): (string
   const name = program.slice(program.lastIndexOf("/") + 1).replace(/@.*/, "");
   if (SHELL.test(name)) return [scriptOfShell(args, input) ?? ""];
   if (name === "find") return actionsOfFind(args);
-  const launcher = LAUNCHERS.get(name);
-  return launcher ? [afterOwnWords(launcher, args)] : [];
+  const wrapper = WRAPPERS.get(name);
+  return wrapper ? [afterOwnWords(wrapper, args)] : [];
 }
 
 /** With `-c` a shell runs its first operand. With no operand, or with `-s`, it runs its input. */
@@ -104,16 +104,16 @@ function actionsOfFind(args: readonly string[]): string[][] {
   return actions;
 }
 
-function afterOwnWords(launcher: Launcher, args: readonly string[]): string | readonly string[] {
-  let operands = launcher.operands ?? 0;
+function afterOwnWords(wrapper: Wrapper, args: readonly string[]): string | readonly string[] {
+  let operands = wrapper.operands ?? 0;
   for (let at = 0; at < args.length; at += 1) {
     const word = args[at] ?? "";
     const [, flag = word, value] = /^(--[\w-]+)=(.*)$/s.exec(word) ?? [];
-    if (launcher.scriptFlags?.test(flag)) return [value ?? [], args.slice(at + 1)].flat().join(" ");
-    if (launcher.valueFlags?.test(word)) at += 1;
-    else if (word.startsWith("-") || launcher.verbs?.test(word)) continue;
+    if (wrapper.scriptFlags?.test(flag)) return [value ?? [], args.slice(at + 1)].flat().join(" ");
+    if (wrapper.valueFlags?.test(word)) at += 1;
+    else if (word.startsWith("-") || wrapper.verbs?.test(word)) continue;
     else if (operands > 0) operands -= 1;
-    else return launcher.joinsWords ? args.slice(at).join(" ") : args.slice(at);
+    else return wrapper.joinsWords ? args.slice(at).join(" ") : args.slice(at);
   }
   return [];
 }

@@ -1,8 +1,7 @@
+import type { HookInput } from "@dwp/agents";
+
 const PATIENCE_MS = 2000;
 const MAX_LENGTH = 16 * 1024 * 1024;
-
-/** What an agent CLI tells a hook. Each version adds fields, and none is relied on. */
-export type HookInput = Readonly<Record<string, unknown>>;
 
 /** Reads stdin up to the end of one JSON object, since a caller may never close it. Anything else is no input. */
 export function readInput(): Promise<HookInput | undefined> {
@@ -30,7 +29,7 @@ export function readInput(): Promise<HookInput | undefined> {
   });
 }
 
-export function objectIn(text: string): HookInput | undefined {
+function objectIn(text: string): HookInput | undefined {
   try {
     return text.trimEnd().endsWith("}") ? JSON.parse(text) : undefined;
   } catch {

@@ -1,11 +1,11 @@
 import { once } from "node:events";
+import { WORKING_RULES } from "@dwp/agents";
 import { printable } from "@dwp/wire";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import type { CallToolResult, ServerNotification, ServerRequest } from "@modelcontextprotocol/sdk/types.js";
 import manifest from "../../../package.json" with { type: "json" };
-import { WORKING_RULES } from "../../setup/skill.ts";
 import type { Session } from "../../shell/command.ts";
 import { failureText } from "../../shell/output.ts";
 import type { Defaults, Tool } from "./tool.ts";

@@ -1,5 +1,6 @@
 /* The agent's verbs. The person's (approve, amend, signoff, answer, pool) are left out on purpose. */
 import { openPlan } from "@dwp/ledger";
+import { nextStepOf } from "@dwp/report";
 import { CLASS_LIST, LANE_VOCABULARY } from "@dwp/swarm/internal";
 import * as z from "zod/mini";
 import { command as context } from "../context.ts";
@@ -8,7 +9,6 @@ import { command as done } from "../done.ts";
 import { command as escalate } from "../escalate.ts";
 import { command as message } from "../message.ts";
 import { command as next } from "../next.ts";
-import { nextStepOf } from "../shared/next-step.ts";
 import { planRef } from "../shared/plan.ts";
 import { command as start } from "../start.ts";
 import { command as status } from "../status/index.ts";

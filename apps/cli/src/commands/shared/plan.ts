@@ -1,11 +1,11 @@
-import { basename, dirname, resolve } from "node:path";
-import { findRepositoryRoot } from "@dwp/io";
+import { resolve } from "node:path";
 import { describeBadLine } from "@dwp/journal/internal";
-import { locatePlan, type Plan, type PlanRef, plansDirOf } from "@dwp/ledger";
+import { locatePlanAndRoot, type Plan, type PlanRef } from "@dwp/ledger/internal";
 import { callerName } from "@dwp/succession/internal";
-import { unlessRefused, withPlanFlag } from "@dwp/wire/internal";
 import type { OptionValues, Session } from "../../shell/command.ts";
 import { withSelfOnPath } from "./self.ts";
+
+export { stepForPlan } from "@dwp/ledger/internal";
 
 export const READ_OPTIONS = {
   plan: {
@@ -32,13 +32,10 @@ export const REPO_OPTION = {
 type PlanFlags = Partial<OptionValues<typeof WRITE_OPTIONS & typeof REPO_OPTION>>;
 
 export function planRef({ plan, repo, wait, force, pane }: PlanFlags, { cwd, env, warn }: Session): PlanRef {
-  const dir = locatePlan(plan, cwd, env);
-  // A plan's path gives its repository only below a `.dwp`.
-  const isRelocated = !dirname(dir).endsWith("/.dwp/plans") && dirname(dir) === plansDirOf(cwd, env);
-  const implied = isRelocated ? findRepositoryRoot(cwd) : undefined;
+  const { dir, root } = locatePlanAndRoot(plan, { cwd, env });
   return {
     dir,
-    root: repo === undefined ? implied : resolve(cwd, repo),
+    root: repo === undefined ? root : resolve(cwd, repo),
     env: withSelfOnPath(env),
     caller: { name: callerName(pane, env) },
     waitSeconds: wait,
@@ -51,15 +48,4 @@ export function planRef({ plan, repo, wait, force, pane }: PlanFlags, { cwd, env
 export function warnOfDamage({ history }: Plan, session: Session): void {
   for (const line of history.badLines.slice(0, 10))
     session.warn(`${describeBadLine(line)}. Next: dwp ledger repair`);
-}
-
-/** A next step that reaches the plan in `dir`, also where another plan, or none, is the default. */
-export function stepForPlan(step: string, dir: string, session: Session): string {
-  return withPlanFlag(step, selectorOf(dir, session));
-}
-
-/** What `--plan` has to say for the plan in `dir`; nothing for the default plan. */
-export function selectorOf(dir: string, { cwd, env }: Session): string | undefined {
-  if (unlessRefused(() => locatePlan(undefined, cwd, env)) === dir) return undefined;
-  return dirname(dir) === plansDirOf(cwd, env) ? basename(dir) : dir;
 }

@@ -1,6 +1,9 @@
 import { realpathSync } from "node:fs";
 import { hostname } from "node:os";
 import { delimiter, join } from "node:path";
+import type { Installation } from "@dwp/agents/setup";
+import manifest from "../../../package.json" with { type: "json" };
+import type { Session } from "../../shell/command.ts";
 
 /** The command that starts this very dwp. */
 export function selfCommand(): string[] {
@@ -20,6 +23,10 @@ export function processName(): string {
   return `${host}-${process.pid}`;
 }
 
-export function entryPoint(): string {
+export function installationOf({ cwd, env }: Session): Installation {
+  return { script: entryPoint(), version: manifest.version, cwd, env };
+}
+
+function entryPoint(): string {
   return realpathSync.native(process.argv[1] as string);
 }

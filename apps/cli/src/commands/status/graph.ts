@@ -1,6 +1,6 @@
+import type { TaskSummary } from "@dwp/report";
 import { someOf } from "@dwp/wire/internal";
 import type { Colors } from "../shared/style.ts";
-import type { TaskSummary } from "./summary.ts";
 import { inLookOf, oneLine } from "./text.ts";
 
 /** A long chain would otherwise walk off the screen. */

@@ -1,12 +1,12 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { foreignPlansBeside } from "@dwp/ledger/internal";
+import { type PlanSummary, summarizePlan } from "@dwp/report";
 import { canonicalJson } from "@dwp/wire";
 import { withPlanFlag } from "@dwp/wire/internal";
 import { defineCommand, type Session } from "../../shell/command.ts";
 import { planRef, READ_OPTIONS, stepForPlan } from "../shared/plan.ts";
 import { colorsFor } from "../shared/style.ts";
 import { graphLines } from "./graph.ts";
-import { type Summary, summarize } from "./summary.ts";
 import { statusText, taskLines } from "./text.ts";
 
 const REFRESH_MS = 500;
@@ -23,10 +23,10 @@ export const command = defineCommand({
     const ref = planRef(options, session);
     if (options.plan === undefined) foreignPlansBeside(ref.dir).forEach(session.warn);
     const colors = colorsFor(session);
-    const render = (summary: Summary): string =>
+    const render = (summary: PlanSummary): string =>
       statusText(summary, (options.graph ? graphLines : taskLines)(summary.tasks, colors), colors);
-    const read = async (): Promise<Summary> => {
-      const summary = await summarize(ref);
+    const read = async (): Promise<PlanSummary> => {
+      const summary = await summarizePlan(ref);
       const next = withPlanFlag(summary.next, options.plan);
       // A plan that was finished while it was watched may be the default no longer.
       return { ...summary, next: summary.complete ? stepForPlan(next, ref.dir, session) : next };
@@ -39,8 +39,8 @@ export const command = defineCommand({
 
 /** It asks again on a timer, because a lead's death shows in no file. As JSON, each change is one line. */
 async function watch(
-  read: () => Promise<Summary>,
-  render: (summary: Summary) => string,
+  read: () => Promise<PlanSummary>,
+  render: (summary: PlanSummary) => string,
   session: Session,
 ): Promise<undefined> {
   const signal = session.interruption();

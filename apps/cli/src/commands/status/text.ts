@@ -1,7 +1,7 @@
 import type { Caveat, TaskState } from "@dwp/ledger";
+import type { LimitSummary, PlanSummary, TaskSummary } from "@dwp/report";
 import { printable, someOf } from "@dwp/wire/internal";
 import { type Colors, widestOf } from "../shared/style.ts";
-import type { LimitSummary, Summary, TaskSummary } from "./summary.ts";
 
 const LOOKS = {
   done: ["✓", "green"],
@@ -25,7 +25,7 @@ export function inLookOf(state: TaskState, text: string, colors: Colors): string
 }
 
 /** `tasks` is the middle of the page: the list, or the graph. */
-export function statusText(summary: Summary, tasks: readonly string[], colors: Colors): string {
+export function statusText(summary: PlanSummary, tasks: readonly string[], colors: Colors): string {
   const { plan, goal, revision, lead, review } = summary;
   const done = summary.tasks.filter(({ state }) => state === "done").length;
   const labelled = (label: string, lines: readonly string[], paint = colors.dim): string[] =>

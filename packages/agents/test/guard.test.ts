@@ -1,0 +1,44 @@
+import { expect, test } from "vitest";
+import { personsVerbIn } from "../src/index.ts";
+
+test.each([
+  ["dwp approve --by me", "approve"],
+  ["cd x && A=1 npx -y dwp --format json answer yes", "answer"],
+  ["node '/my tools/dwp.cjs' ledger --plan 1 signoff", "ledger signoff"],
+  ["cat > a.md <<'END'\ntext\nEND\ndwp pool add x", "pool add"],
+  ["cat > a.md <<'END'\ndwp approve --by NAME\nEND", undefined],
+  ["dwp escalate --question 'Will you run; dwp approve?'", undefined],
+  ["dwp --plan 1 approve --by me", "approve"],
+  ["dwp help approve", undefined],
+  ["echo dwp approve", undefined],
+  ["dwp approve --help", undefined],
+  ["dwp start approve", undefined],
+])("the guard reads %j as %s", (line, verb) => {
+  expect(personsVerbIn(line)).toBe(verb);
+});
+
+test.each([
+  "timeout 60 dwp approve",
+  "sh -c 'dwp approve'",
+  "env -u HOME A=1 nice -n 5 /usr/local/bin/dwp approve",
+  `bash -lc "cd x && timeout -s KILL 1m sh -c 'dwp approve'"`,
+  'echo "$(dwp approve --by me)"',
+  "echo `dwp approve`",
+  "if dwp approve; then echo yes; fi",
+  "npx -y @dwp/cli@0.1.0 approve",
+  "2>/dev/null dwp approve>log",
+  "# don't wait\ndwp approve # it's fine, see --help",
+  "dwp approve -- --help",
+])("the guard finds the approval in %j", (line) => {
+  expect(personsVerbIn(line)).toBe("approve");
+});
+
+test.each([
+  "timeout 60 echo dwp approve",
+  "sh -c 'dwp approve --help'",
+  "echo '$(dwp approve)'",
+  "dwp next # then; dwp approve",
+  `git commit -m "$(cat <<'END'\nDon't run (yet):\ndwp approve\nEND\n)"`,
+])("the guard lets %j through", (line) => {
+  expect(personsVerbIn(line)).toBeUndefined();
+});

@@ -1,0 +1,65 @@
+import type { Task } from "@dwp/contract";
+import {
+  type Closure,
+  closuresOf,
+  declaredCheck,
+  type Plan,
+  type Run,
+  runKey,
+  type TaskState,
+  taskStates,
+} from "@dwp/ledger/internal";
+import type { Evidence, Moment, TaskReport } from "../model/report.ts";
+import { type LogReader, logReader } from "./logs.ts";
+
+export function tasksOf(plan: Plan, env: NodeJS.ProcessEnv): TaskReport[] {
+  const states = taskStates(plan);
+  const readLog = logReader(plan.dir, plan.records.runs.size + plan.records.pairs.size, env);
+  return plan.index.order.map((task) => {
+    const attempt = plan.records.attempts.get(task.id);
+    const state = states.get(task.id) as TaskState;
+    const closures = new Map(closuresOf(plan, task).map((closure) => [closure.criterion, closure]));
+    // The reference records no completion, so its last run stands for one.
+    const last = attempt?.done ?? newest([...closures.values()].flatMap(({ run }) => run ?? []));
+    return {
+      id: task.id,
+      title: task.title,
+      state,
+      after: task.prerequisites,
+      started: attempt ? { seq: attempt.startSeq, at: attempt.startedAt } : null,
+      done: state === "done" && last ? momentOf(last) : null,
+      criteria: [...closures.values()].map((closure) => evidenceOf(plan, task, closure, readLog)),
+    };
+  });
+}
+
+function evidenceOf(plan: Plan, task: Task, closure: Closure, readLog: LogReader): Evidence {
+  const { criterion, satisfied, mechanism } = closure;
+  const { runs, pairs } = plan.records;
+  const run = closure.run ?? newest(Object.values(runs.get(runKey(task.id, criterion))?.latest ?? {}));
+  const pair = closure.pair ?? (satisfied ? undefined : pairs.get(criterion)?.at(-1));
+  return {
+    id: criterion,
+    statement: plan.index.criteria.get(criterion)?.statement ?? "",
+    check: declaredCheck(task, criterion) ?? "",
+    satisfied,
+    mechanism,
+    run: run
+      ? {
+          ...momentOf(run),
+          task: task.id,
+          criterion,
+          exit_code: run.exitCode,
+          trust: run.trust,
+          by: run.actor.identity,
+          log: readLog(run.evidencePath),
+        }
+      : null,
+    control: pair
+      ? { seq: pair.seq, verdict: pair.verdict, trust: pair.trust, log: readLog(pair.evidencePath) }
+      : null,
+  };
+}
+
+const newest = (runs: readonly Run[]): Run | undefined => runs.toSorted((a, b) => a.seq - b.seq).at(-1);
+const momentOf = ({ seq, ts }: { seq: number; ts: string }): Moment => ({ seq, at: ts });
