@@ -1,10 +1,4 @@
-import type { Command, CommandGroup } from "./shell/command.ts";
-
-export interface CatalogEntry {
-  readonly name: string;
-  readonly group: string;
-  load(): Promise<Command | CommandGroup>;
-}
+import type { CatalogEntry, Command, CommandGroup } from "./shell/command.ts";
 
 type Loaders = Record<string, () => Promise<{ command: Command | CommandGroup }>>;
 
@@ -50,7 +44,7 @@ export const CATALOG: readonly CatalogEntry[] = [
   }),
   ...group("This installation", {
     doctor: () => import("./commands/doctor.ts"),
-    completion: () => import("./commands/completion.ts"),
+    completion: async () => ({ command: (await import("./commands/completion.ts")).completionFor(CATALOG) }),
   }),
   ...group("The standard's verbs", {
     context: () => import("./commands/context.ts"),

@@ -1,3 +1,4 @@
+import { CATALOG } from "./catalog.ts";
 import { runCli } from "./shell/run.ts";
 
 // A reader that stops early, such as `head`, is no failure.
@@ -5,6 +6,6 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
 
-runCli(process.argv.slice(2)).then((exitCode) => {
+runCli(CATALOG, process.argv.slice(2)).then((exitCode) => {
   process.exitCode = exitCode;
 });

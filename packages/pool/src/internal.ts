@@ -3,7 +3,6 @@
 export { accountNamed, poolDigest, profileOf, type Via, viaOf } from "./account/account.ts";
 export { accountEnv, type Screen, screenFor, stateHome } from "./account/environment.ts";
 export { statusLineWindows } from "./agent-clis/claude/quota.ts";
-export { AGENT_CLIS } from "./agent-clis/index.ts";
 export { type CapacityNote, capacityLine, parseCapacityLine } from "./capacity/line.ts";
 export { type OwnCapacity, ownCapacity } from "./capacity/own.ts";
 export { endRest, type ReadOptions, recordLimit, recordReading, restOf } from "./capacity/read.ts";

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { AGENT_CLIS } from "../src/internal.ts";
+import { AGENT_CLIS } from "../src/agent-clis/index.ts";
 import { identityOf } from "../src/machine/identity.ts";
 
 const VENDORS = [...AGENT_CLIS].filter(([kind]) => kind !== "command");

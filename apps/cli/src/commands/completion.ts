@@ -3,8 +3,8 @@ import type { Complete, RootCommand } from "@bomb.sh/tab";
 import { isDirectory, listDir } from "@dwp/io/internal";
 import { listPlans, openPlan, plansDirOf } from "@dwp/ledger";
 import { printable, shellWord, unlessRefused } from "@dwp/wire/internal";
-import { CATALOG } from "../catalog.ts";
 import {
+  type CatalogEntry,
   type Command,
   type CommandGroup,
   defineCommand,
@@ -23,26 +23,33 @@ type Candidate = [value: string, description: string];
 const SHELLS = ["bash", "zsh", "fish", "powershell"];
 const FORMAT: OptionSpec = { value: "FORMAT", choices: ["text", "json"], help: "how to print the result" };
 
-export const command = defineCommand({
-  summary: "Print a shell's completion script: source <(dwp completion bash)",
-  args: { "[shell...]": SHELLS.join(", ") },
-  async run(_options, session, words) {
-    const { RootCommand } = await import("@bomb.sh/tab");
-    const root = new RootCommand();
-    // The script calls back as `dwp completion complete -- WORDS`.
-    if (process.argv.includes("--")) await answer(root, words.slice(1), session);
-    else root.setup("dwp", "dwp completion", shellOf(words));
-    return undefined;
-  },
-});
+export function completionFor(catalog: readonly CatalogEntry[]): Command {
+  return defineCommand({
+    summary: "Print a shell's completion script: source <(dwp completion bash)",
+    args: { "[shell...]": SHELLS.join(", ") },
+    async run(_options, session, words) {
+      const { RootCommand } = await import("@bomb.sh/tab");
+      const root = new RootCommand();
+      // The script calls back as `dwp completion complete -- WORDS`.
+      if (process.argv.includes("--")) await answer(root, catalog, words.slice(1), session);
+      else root.setup("dwp", "dwp completion", shellOf(words));
+      return undefined;
+    },
+  });
+}
 
 function shellOf([shell = ""]: readonly string[]): string {
   if (SHELLS.includes(shell)) return shell;
   throw usageError(`Name a shell: ${SHELLS.join(", ")}.`, "source <(dwp completion bash)");
 }
 
-async function answer(root: RootCommand, words: readonly string[], session: Session): Promise<void> {
-  const entries = words.length > 1 ? CATALOG.filter(({ name }) => name === words[0]) : CATALOG;
+async function answer(
+  root: RootCommand,
+  catalog: readonly CatalogEntry[],
+  words: readonly string[],
+  session: Session,
+): Promise<void> {
+  const entries = words.length > 1 ? catalog.filter(({ name }) => name === words[0]) : catalog;
   const offer: Offer = (kind, complete) => {
     const candidates = unlessRefused(() => candidatesFor(kind, words.at(-1) ?? "", session));
     for (const [value, description] of candidates ?? []) {

@@ -84,6 +84,13 @@ export interface CommandGroup {
   readonly errorLabel?: string;
 }
 
+/** A top-level command, whose code loads when it is asked for. */
+export interface CatalogEntry {
+  readonly name: string;
+  readonly group: string;
+  load(): Promise<Command | CommandGroup>;
+}
+
 /** The exit code after Ctrl-C, as a shell gives it. */
 export const INTERRUPTED = 130;
 

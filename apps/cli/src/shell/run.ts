@@ -2,9 +2,8 @@ import type { Refusal } from "@dwp/wire";
 import { splitCommand } from "@dwp/wire/internal";
 import { CommanderError, Command as Parser } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { CATALOG } from "../catalog.ts";
 import { asksForJson, normalizeArgv, optionsBelow } from "./argv.ts";
-import { type Command, type CommandGroup, isGroup } from "./command.ts";
+import { type CatalogEntry, type Command, type CommandGroup, isGroup } from "./command.ts";
 import { printFailure, printOutcome } from "./output.ts";
 import { declare, type Invocation } from "./parser.ts";
 import { createSession } from "./session.ts";
@@ -16,9 +15,9 @@ interface Target {
 }
 
 /** Runs one command line and gives its exit code. Only the named command's code is loaded. */
-export async function runCli(argv: readonly string[]): Promise<number> {
+export async function runCli(catalog: readonly CatalogEntry[], argv: readonly string[]): Promise<number> {
   const { name, rest } = splitCommand(argv);
-  const node = await CATALOG.find((entry) => entry.name === name)?.load();
+  const node = await catalog.find((entry) => entry.name === name)?.load();
   const words = name === undefined ? rest : [name, ...(node ? normalizeArgv(node, rest) : rest)];
   const target = node && descend(node, words);
   const jsonIsPayload = target !== undefined && optionsBelow(target.node).json?.value !== undefined;
@@ -28,7 +27,7 @@ export async function runCli(argv: readonly string[]): Promise<number> {
 
   let invocation: Invocation | undefined;
   try {
-    invocation = await parse(words, node, helpStream);
+    invocation = await parse(catalog, words, node, helpStream);
     if (!invocation) return 0;
     const outcome = await invocation.command.run(invocation.options, createSession(format), invocation.args);
     if (outcome) printOutcome(outcome, format);
@@ -44,6 +43,7 @@ export async function runCli(argv: readonly string[]): Promise<number> {
 
 /** Gives nothing when the line asked for help or the version, which commander has then printed. */
 async function parse(
+  catalog: readonly CatalogEntry[],
   words: readonly string[],
   node: Command | CommandGroup | undefined,
   helpStream: NodeJS.WriteStream,
@@ -61,7 +61,7 @@ async function parse(
       invocation = parsed;
     });
   } else {
-    for (const entry of CATALOG)
+    for (const entry of catalog)
       program
         .command(entry.name)
         .helpGroup(`${entry.group}:`)

@@ -1,4 +1,5 @@
-import { AGENT_CLIS, type AgentSetup } from "@dwp/pool/internal";
+import type { AgentSetup } from "@dwp/pool/internal";
+import { AGENT_CLIS } from "@dwp/pool/internal/agent-clis";
 import { Refusal } from "@dwp/wire";
 
 /** The agent CLIs that `dwp init` sets up and `dwp hook` serves. */

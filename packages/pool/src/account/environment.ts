@@ -28,7 +28,7 @@ export function accountEnv(account: Account, env: Env): Env {
   return { ...env, ...Object.fromEntries([...stated, ...taken]), DWP_ACCOUNT: account.name };
 }
 
-/** Without these the agent would fall back on whatever login it finds, and bill an undeclared account. */
+/** The `env_from` sources that are not set. Without them the agent would use any login it finds, and bill an undeclared account. */
 export function unsetSources(account: Account, env: Env): string[] {
   return Object.values(account.env_from ?? {}).filter((source) => !env[source]);
 }

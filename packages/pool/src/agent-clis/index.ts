@@ -1,3 +1,4 @@
+/* An entry point of its own, so that a hook can list the CLIs without loading the rest of the pool. */
 import type { AgentCli } from "../descriptor/agent-cli.ts";
 import { command } from "./command.ts";
 import * as vendors from "./vendors.ts";

@@ -43,7 +43,7 @@ export class NoAccount extends Refusal {
   }
 }
 
-/** A task moves once after a limit. A second move would be rotating accounts to beat it. */
+/** After a limit, a task moves to another account only once. More would be rotating accounts to get round the limit. */
 const MOST_LIMITS = 2;
 
 /** Whether the account is one that the request asks for, whatever its capacity. */

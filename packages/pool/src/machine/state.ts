@@ -7,7 +7,7 @@ import { type Env, stateDir } from "../account/environment.ts";
 import { parsedAs } from "../descriptor/lenient.ts";
 
 export interface StateFile<T> {
-  /** A missing or damaged file holds nothing: all that is kept here expires by itself anyway. */
+  /** Undefined for a missing or damaged file. That is safe, because everything kept here expires anyway. */
   read(): T | undefined;
   write(value: T): void;
 }

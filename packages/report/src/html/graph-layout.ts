@@ -9,7 +9,7 @@ export interface Grid {
   readonly gap: number;
   /** A stage with more tasks takes several columns. */
   readonly maxRows: number;
-  /** Stages that do not fit continue below, as words do. */
+  /** Stages that do not fit wrap to the next line. */
   readonly lineWidth: number;
 }
 
@@ -95,7 +95,7 @@ export function listLayout(tasks: readonly TaskReport[], grid: Grid): Layout {
   };
 }
 
-/** An edge that skips a stage runs between the rows: behind a box, it would seem to come from it. */
+/** An edge that skips a stage runs between the rows. Behind a box, it would seem to start at that box. */
 function edgeBetween(from: Placed, to: Placed, { height, gap }: Grid): string {
   const curve = (x: number, y1: number, y2: number): string =>
     `C${x + gap / 2} ${y1} ${x + gap / 2} ${y2} ${x + gap - 5} ${y2}h5`;

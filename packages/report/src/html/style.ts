@@ -28,7 +28,7 @@ li + li { margin-top: 4px }
 code, pre, .plan { font: 13px/1.5 var(--mono) }
 code { padding: 1px 5px; border-radius: 4px; background: color-mix(in srgb, var(--text) 6%, transparent); white-space: pre-wrap }
 pre { padding: 12px; font-size: 12px; white-space: pre-wrap }
-/* Reversed, a log opens at its end, where its verdict is. */
+/* The reversed direction makes a log open scrolled to its end, where its result is. */
 .log { display: flex; flex-direction: column-reverse; margin: 6px 0; max-height: 420px; overflow: auto; border-radius: 6px; background: var(--page) }
 .id { display: inline-block }
 .quote, dd { white-space: pre-line }

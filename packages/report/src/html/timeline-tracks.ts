@@ -44,7 +44,7 @@ export function tracksOf(report: Report): Track[] {
   ].filter(({ marks }) => marks.length > 0);
 }
 
-/** A gap counts by its square root: a night's wait leaves room for the work, and one second's events stay apart. */
+/** A gap is drawn by the square root of its length, so that a long wait does not squeeze the work around it. */
 export function axisOf(tracks: readonly Track[]): Axis {
   const shown = tracks.flatMap(({ marks }) => marks.flatMap(({ from, to }) => (to ? [from, to] : [from])));
   const moments = [...new Map(shown.map((moment) => [moment.seq, moment])).values()].sort(
@@ -81,7 +81,7 @@ function runMark(run: AgentRun): Mark {
   return { ...point(started, tone, `${task}: ${outcomeOf(run)}`), to: ended, label: slugOf(task) };
 }
 
-/** The tasks that no agent of dwp's wrote for. */
+/** The tasks that were done by hand, not by an agent that dwp started. */
 function taskMarks({ tasks, agent_runs }: Report): Mark[] {
   const delegated = new Set(agent_runs.filter(({ mode }) => mode !== "read_only").map(({ task }) => task));
   return tasks.flatMap(({ id, title, state, started, done }) =>
@@ -91,7 +91,7 @@ function taskMarks({ tasks, agent_runs }: Report): Mark[] {
   );
 }
 
-/** Bars are short, and every id begins alike. */
+/** Drops the `T-`, since a bar has little room for its label. */
 const slugOf = (id: string): string => id.replace(/^T-/, "");
 
 function point(from: Moment, tone: Tone, what: string): Mark {

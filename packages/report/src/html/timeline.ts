@@ -29,7 +29,7 @@ export function timeline(report: Report): Content {
 ${steps(report)}`;
 }
 
-/** A phone has no pointer to hover over the marks with, and a screen reader no picture. */
+/** The timeline as text, for phones, which cannot hover over a mark, and for screen readers. */
 function steps(report: Report): Markup {
   const all = stepsOf(report);
   const lines = all
@@ -48,7 +48,7 @@ function drawing({ name, marks }: Track, axis: Axis): Markup {
   const shapes = new Map<string | Mark, Markup>();
   for (const mark of marks.toSorted((a, b) => a.from.seq - b.from.seq)) {
     const x = xOf(mark.from.seq);
-    // Of the points that fall on one pixel, one is enough.
+    // Points that fall on the same pixel are drawn once.
     if (mark.to === undefined) shapes.set(x.toFixed(1), dot(mark, x));
     else {
       const end = mark.to ? Math.max(x, xOf(mark.to.seq)) : 100;

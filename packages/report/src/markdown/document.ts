@@ -15,9 +15,9 @@ import {
 import { amendments, decisions, escalations, handoffs, spend, timeline } from "./history.ts";
 import { bullet, firstOf, folded, table, text } from "./text.ts";
 
-/** GitHub takes 65,536 characters in a pull request, and its author needs some. */
+/** GitHub allows 65,536 characters in a pull request. Some are left for the author's own text. */
 const MAX_LENGTH = 60_000;
-/** How many items each list may show, tried in turn. Logs give way first. */
+/** How many items each list may show, tried in turn. Logs are dropped first. */
 const SIZES = [1000, 200, 100, 50, 20, 10, 5, 2];
 const MAX_DRAWN_TASKS = 40;
 const SIGNS: Readonly<Record<ReportState, string>> = {

@@ -1,4 +1,4 @@
-/* Users' text in a pull request, where more is active than Markdown itself: mentions and mathematics. */
+/* Escapes users' text for a pull request, which acts on mentions and mathematics as well as on Markdown. */
 import { countOf, markdownTable, markdownText } from "@dwp/wire/internal";
 import { shortened } from "../model/wording.ts";
 
@@ -18,7 +18,7 @@ export function table(headings: readonly string[], rows: readonly (readonly stri
   return inert(markdownTable(headings, cells));
 }
 
-/** The title must be dwp's own words. */
+/** The title is not escaped, so it must not hold users' text. */
 export function folded(title: string, blocks: readonly string[]): string[] {
   return blocks.length > 0 ? [`<details><summary>${title}</summary>`, ...blocks, "</details>"] : [];
 }

@@ -9,7 +9,7 @@ import { command as handoff } from "../handoff.ts";
 import { planRef } from "../shared/plan.ts";
 import { defineTool, described, run, text, verbOf } from "./tool.ts";
 
-/** A packet needs an author, and its successor must be another. One server serves one agent. */
+/** A packet's author must differ from its successor. Each agent has its own server, so a name for each process will do. */
 const OWN_NAME = `agent-${randomUUID().slice(0, 8)}`;
 
 const list = (description: string): z.ZodMiniOptional<z.ZodMiniArray<z.ZodMiniString<string>>> =>

@@ -1,4 +1,5 @@
-import { type Account, AGENT_CLIS, profileOf, viaOf } from "@dwp/pool/internal";
+import { type Account, profileOf, viaOf } from "@dwp/pool/internal";
+import { AGENT_CLIS } from "@dwp/pool/internal/agent-clis";
 import { shellWord } from "@dwp/wire/internal";
 import type { OptionValues } from "../../shell/command.ts";
 import { usageError } from "../../shell/usage.ts";

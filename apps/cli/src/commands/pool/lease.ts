@@ -91,7 +91,7 @@ export const release = defineCommand({
   options: { ...OWNER_OPTION, ...READ_OPTIONS },
   async run(options, session, [name]) {
     const owner = ownerOf(options.owner, session);
-    // Giving an account back needs no declaration, so an edited pool strands no lease.
+    // The pool is read even if it is not declared, so that editing it cannot keep a lease from being released.
     const account =
       name === undefined ? undefined : orThrow(accountNamed(readPool(planRef(options, session).dir), name));
     const released = (await releaseLeases(owner, account, session)).map((ended) => name ?? ended.account);
@@ -124,7 +124,7 @@ function choiceOf(
   };
 }
 
-/** A program needs the reset as a field, which a plain refusal has no place for. */
+/** As JSON the refusal also carries `resets_at`, for which the usual error object has no field. */
 function noAccount(refusal: NoAccount, session: Session): Outcome {
   if (session.format === "text") throw refusal;
   const { code, message, next, resetsAt = null } = refusal;

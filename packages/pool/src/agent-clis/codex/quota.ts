@@ -6,18 +6,20 @@ import * as z from "zod/mini";
 import { maybe, maybeNumber, parsedAs } from "../../descriptor/lenient.ts";
 import { type Reading, usedWindow } from "../../descriptor/quota.ts";
 
-const quota = maybe(
-  z.object({ used_percent: z.number(), window_minutes: z.number(), resets_at: maybeNumber }),
+const quota = z.lazy(() =>
+  maybe(z.object({ used_percent: z.number(), window_minutes: z.number(), resets_at: maybeNumber })),
 );
 
-const tokenCount = z.object({
-  timestamp: z.string().check(z.refine((time) => !Number.isNaN(Date.parse(time)))),
-  type: z.literal("event_msg"),
-  payload: z.object({
-    type: z.literal("token_count"),
-    rate_limits: z.object({ limit_id: maybe(z.string()), primary: quota, secondary: quota }),
+const tokenCount = z.lazy(() =>
+  z.object({
+    timestamp: z.string().check(z.refine((time) => !Number.isNaN(Date.parse(time)))),
+    type: z.literal("event_msg"),
+    payload: z.object({
+      type: z.literal("token_count"),
+      rate_limits: z.object({ limit_id: maybe(z.string()), primary: quota, secondary: quota }),
+    }),
   }),
-});
+);
 
 /** A session is filed under the day it began, and may go on for days. */
 const DAYS_SEARCHED = 8;
