@@ -1,9 +1,11 @@
 import { isControlled, type Task } from "@dwp/contract/internal";
 import {
   approvalRefusal,
+  attemptOf,
   type Closure,
   closingStep,
   closuresOf,
+  controlPairsOf,
   criteriaNamedIn,
   invariantStandings,
   isBlocked,
@@ -27,7 +29,7 @@ const NEEDS_AUTHORITY = new Set([
 export async function nextActionOf(plan: Plan, task: Task): Promise<NextAction> {
   const unapproved = approvalRefusal(plan, "denied");
   if (unapproved) return { step: "approval", action: actionOf(unapproved) };
-  const attempt = plan.records.attempts.get(task.id);
+  const attempt = attemptOf(plan, task.id);
   if (!attempt) return startAction(plan, task);
 
   const complete = `dwp ledger complete --task ${task.id}`;
@@ -67,9 +69,9 @@ function criteriaAction(plan: Plan, task: Task, startSeq: number): NextAction | 
 }
 
 /** A closure names one need, and the gate first. The ladder puts a control that has yet to run before it. */
-function lacksControl({ index, records }: Plan, { criterion, needs }: Closure, startSeq: number): boolean {
-  const declared = index.criteria.get(criterion);
-  const pair = records.pairs.get(criterion)?.at(-1);
+function lacksControl(plan: Plan, { criterion, needs }: Closure, startSeq: number): boolean {
+  const declared = plan.index.criteria.get(criterion);
+  const pair = controlPairsOf(plan, criterion).at(-1);
   const hasPair = pair?.verdict === "discriminating" && pair.seq > startSeq;
   return needs === "control" || (declared !== undefined && isControlled(declared) && !hasPair);
 }

@@ -1,5 +1,12 @@
 import type { Task } from "@dwp/contract";
-import { findTask, invariantStandings, openPlan, type Plan, type PlanRef } from "@dwp/ledger/internal";
+import {
+  approvalsOf,
+  findTask,
+  invariantStandings,
+  openPlan,
+  type Plan,
+  type PlanRef,
+} from "@dwp/ledger/internal";
 import { byCodePoint, countOf, Refusal } from "@dwp/wire/internal";
 import { acceptanceOf, evidenceOf } from "./acceptance.ts";
 import { DIGEST_SIZE, deadEndsOf } from "./dead-ends.ts";
@@ -70,9 +77,10 @@ export function taskOf(plan: Plan, name: string): Task {
   });
 }
 
-function authorizationOf({ contract, contractId, records }: Plan): ContextManifest["authorization"] {
+function authorizationOf(plan: Plan): ContextManifest["authorization"] {
+  const { contract, contractId } = plan;
   return {
-    approvals: records.approvals
+    approvals: approvalsOf(plan)
       .filter((approval) => approval.contractId === contractId)
       .map(({ authority, mechanism, ts, seq }) => ({ authority, mechanism, ts, seq })),
     contract_authorization: contract.authorization,

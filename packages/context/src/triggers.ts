@@ -1,5 +1,5 @@
 import { schedulingOf, type Task } from "@dwp/contract/internal";
-import { isInForce, type Plan } from "@dwp/ledger/internal";
+import { amendmentsInForce, attemptOf, type Plan } from "@dwp/ledger/internal";
 import type { ContextManifest } from "./types.ts";
 
 type Trigger = NonNullable<ContextManifest["history_triggers"]>[number];
@@ -13,10 +13,10 @@ export function historyTriggers(plan: Plan, task: Task): Trigger[] {
   ];
 }
 
-function handoffTrigger({ contract, records }: Plan, task: Task): Trigger[] {
-  const seq = records.attempts.get(task.id)?.handoffSeq;
+function handoffTrigger(plan: Plan, task: Task): Trigger[] {
+  const seq = attemptOf(plan, task.id)?.handoffSeq;
   if (!seq) return [];
-  const terms = Object.entries(schedulingOf(contract).handoff).map(([key, value]) => `${key}=${value}`);
+  const terms = Object.entries(schedulingOf(plan.contract).handoff).map(([key, value]) => `${key}=${value}`);
   return [
     {
       trigger: terms.length > 0 ? `handoff (${terms.sort().join("; ")})` : "handoff",
@@ -25,9 +25,9 @@ function handoffTrigger({ contract, records }: Plan, task: Task): Trigger[] {
   ];
 }
 
-function amendmentTrigger({ records }: Plan, task: Task): Trigger[] {
-  const seqs = records.amendments
-    .filter((amendment) => amendment.affectedTasks.includes(task.id) && isInForce(records, amendment))
+function amendmentTrigger(plan: Plan, task: Task): Trigger[] {
+  const seqs = amendmentsInForce(plan)
+    .filter((amendment) => amendment.affectedTasks.includes(task.id))
     .map(({ seq }) => seq);
   if (seqs.length === 0) return [];
   return [

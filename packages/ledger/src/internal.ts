@@ -30,9 +30,27 @@ export { fieldsOf, HANDOFF_DIR, type PacketFile, packetFiles, sidecarOf } from "
 export { writeReport } from "./plans/report-file.ts";
 export { planFolder, selectAmong, selectPlan } from "./plans/select.ts";
 export { locatePlanAndRoot, selectorOf, stepForPlan } from "./plans/selector.ts";
-export { isEverApproved, isInForce } from "./records/fold.ts";
+export { isEverApproved } from "./records/fold.ts";
+export {
+  amendmentsInForce,
+  approvalsOf,
+  attemptOf,
+  baseOf,
+  controlPairsOf,
+  declaredPoolOf,
+  escalationsOf,
+  evidenceCountOf,
+  hasStarted,
+  lastStartSeqOf,
+  latestDelegationOf,
+  latestObservedRunOf,
+  latestRunOf,
+  reviewOf,
+  startedTaskIds,
+  wasApproved,
+} from "./records/queries.ts";
 export { ledgerIdentity, replaySnapshot, snapshotFold } from "./records/snapshot.ts";
-export type { PairMark, Run } from "./records/types.ts";
+export type { Attempt, PairMark, Run } from "./records/types.ts";
 export {
   agentStarted,
   baselineMoved,

@@ -1,6 +1,6 @@
 import { schedulingOf, type Task } from "@dwp/contract/internal";
 import { surfacesOverlap } from "@dwp/io/internal";
-import { closuresOf, isTaskDone, type Plan, taskStates } from "@dwp/ledger/internal";
+import { approvalsOf, closuresOf, hasStarted, isTaskDone, type Plan, taskStates } from "@dwp/ledger/internal";
 
 export interface ReadyTask {
   readonly task: string;
@@ -43,7 +43,7 @@ export function rivalOf(plan: Plan, task: Task): Task | undefined {
   return plan.contract.tasks.find(
     (other) =>
       other !== task &&
-      plan.records.attempts.has(other.id) &&
+      hasStarted(plan, other.id) &&
       !isTaskDone(plan, other) &&
       surfacesOverlap(task.touched_surface, other.touched_surface),
   );
@@ -52,5 +52,5 @@ export function rivalOf(plan: Plan, task: Task): Task | undefined {
 function waitingSince(plan: Plan, { prerequisites }: Task): number {
   return prerequisites
     .flatMap((id) => closuresOf(plan, plan.index.tasks.get(id) as Task))
-    .reduce((latest, { run }) => Math.max(latest, run?.seq ?? 0), plan.records.approvals.at(-1)?.seq ?? 1);
+    .reduce((latest, { run }) => Math.max(latest, run?.seq ?? 0), approvalsOf(plan).at(-1)?.seq ?? 1);
 }

@@ -6,7 +6,7 @@ import { announcedContract, criteriaNamedIn, isConfirmed } from "./vocabulary.ts
 
 export const recordsFold: Fold<Records> = {
   name: "records",
-  version: 12,
+  version: 13,
   sharesEntries: true,
   initial: () => ({
     approvals: [],
@@ -76,7 +76,7 @@ function raiseFloors({ floors }: Records, { seq, invalidated }: AmendmentRecord)
 
 function recordDelegation({ delegations }: Records, event: JournalEvent<"delegation">): void {
   const { delegation_id: id, seq, task, state } = event;
-  delegations.set(id, { launchSeq: delegations.get(id)?.launchSeq ?? seq, seq, task, state });
+  delegations.set(id, { id, launchSeq: delegations.get(id)?.launchSeq ?? seq, seq, task, state });
 }
 
 /** One that asks is marked with its class as `escalation`; one that answers, with the seq of the question as `answers`. */

@@ -26,9 +26,9 @@ export interface Records {
   readonly reconciliations: Map<string, Reconciliation>;
   /** By its path: how much of each handoff packet's story the journal holds. */
   readonly packets: Map<string, "written" | "accepted">;
-  review?: Review;
+  review?: RecordedReview;
   /** The newest declaration of the plan's accounts. */
-  pool?: { readonly digest: string; readonly authority: string; readonly confirmed: boolean };
+  pool?: DeclaredPool;
   /** The commit at which the plan's first task started. */
   base?: string;
   lastStartSeq?: number;
@@ -172,6 +172,7 @@ export interface InvariantResults {
 }
 
 export interface DelegationRecord {
+  readonly id: string;
   readonly launchSeq: number;
   readonly seq: number;
   readonly task: string;
@@ -195,8 +196,14 @@ export interface Escalation {
   };
 }
 
-export interface Review {
+export interface RecordedReview {
   readonly seq: number;
   readonly state: string;
   readonly finding: string;
+}
+
+export interface DeclaredPool {
+  readonly digest: string;
+  readonly authority: string;
+  readonly confirmed: boolean;
 }

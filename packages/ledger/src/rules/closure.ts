@@ -1,11 +1,13 @@
 /* The one rule for "is this criterion closed?". `complete`, `status`, `closure` and the scheduler all ask here. */
+
 import { type Criterion, isControlled, isRunnable, type Task } from "@dwp/contract/internal";
 import type { Plan } from "../plans/open.ts";
 import { isEverApproved } from "../records/fold.ts";
+import { newest } from "../records/queries.ts";
 import type { Pair, Run } from "../records/types.ts";
 import { checkKey, runKey, SIGNOFF_COMMAND } from "../records/vocabulary.ts";
 import { declaredCheck } from "./preconditions.ts";
-import { newest, referencePass, standingCompletion, windowOf } from "./window.ts";
+import { referencePass, standingCompletion, windowOf } from "./window.ts";
 
 export interface Closure {
   readonly criterion: string;

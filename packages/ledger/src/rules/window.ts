@@ -1,6 +1,8 @@
 /* Which of a task's records still count. */
+
 import type { Task } from "@dwp/contract";
 import type { Plan } from "../plans/open.ts";
+import { newest } from "../records/queries.ts";
 import type { Run } from "../records/types.ts";
 import { runKey } from "../records/vocabulary.ts";
 
@@ -44,8 +46,4 @@ export function referencePass(
   const accepted = plan.index.criteria.get(criterionId)?.accepted_evidence ?? [];
   const pass = newest(accepted.map((trust) => passes?.[trust]));
   return pass && pass.seq >= referenceWindow(plan, taskId, criterionId) ? pass : undefined;
-}
-
-export function newest(runs: readonly (Run | undefined)[]): Run | undefined {
-  return runs.reduce((best, run) => (run && run.seq > (best?.seq ?? 0) ? run : best), undefined);
 }
