@@ -6,7 +6,9 @@
  *
  * A statement counts only under an intact mark.
  */
-import { canonicalJson, cut, sha256 } from "@dwp/wire/internal";
+import { canonicalJson, cut, isJsonObject, sha256 } from "@dwp/wire/internal";
+import { lazyGuard, parseIfValid } from "@dwp/wire/internal/schema";
+import * as z from "zod/mini";
 import type { Entry, EventDraft, JournalEvent, MarkFacts } from "./events/types.ts";
 
 const VERSION = "dwp/1";
@@ -26,13 +28,28 @@ export interface Seal {
 
 export interface Statement<Facts> {
   draft(facts: Facts): EventDraft<"observation">;
-  /** The facts, if the entry is a statement of this kind. */
+  /** The facts, if the entry is a statement of this kind and they fit its schema. */
   read(entry: Entry): Facts | undefined;
 }
 
-/** Declares one kind of fact. Its name and fields are stored in journals: add to them, never change them. */
-export function defineStatement<Facts extends object>(kind: string): Statement<Facts> {
+export interface MarkKind<Facts> {
+  /** The `mark` of an event's draft. */
+  draft(facts: Facts): MarkFacts;
+  /** The facts, if the entry's mark is intact and they fit the schema. */
+  read(entry: Pick<Entry, "mark">): Facts | undefined;
+}
+
+/**
+ * Declares one kind of statement. Its name and fields are stored in journals: add optional fields, and change none.
+ * Fields that the schema does not name are let through, since a later release may have written them.
+ * Without a schema, any JSON object is taken on trust.
+ */
+export function defineStatement<Facts extends object>(
+  kind: string,
+  schema?: () => z.ZodMiniType<Facts>,
+): Statement<Facts> {
   const prefix = `${VERSION} ${kind} `;
+  const fits = lazyGuard(schema ?? (() => z.custom<Facts>(isJsonObject)));
   return {
     draft: (facts) => ({
       type: "observation",
@@ -42,8 +59,17 @@ export function defineStatement<Facts extends object>(kind: string): Statement<F
     }),
     read: ({ event, mark }) =>
       mark && event.type === "observation" && event.statement.startsWith(prefix)
-        ? JSON.parse(event.statement.slice(prefix.length))
+        ? parseIfValid(event.statement.slice(prefix.length), fits)
         : undefined,
+  };
+}
+
+/** Declares the facts that one kind of event carries in its mark. They are stored, under the same rules as a statement's. */
+export function defineMark<Facts extends MarkFacts>(schema: () => z.ZodMiniType<Facts>): MarkKind<Facts> {
+  const fits = lazyGuard(schema);
+  return {
+    draft: (facts) => facts,
+    read: ({ mark }) => (mark && fits(mark) ? mark : undefined),
   };
 }
 

@@ -6,7 +6,13 @@ export { verdictOf } from "./events/rules.ts";
 export { eventSchemaUrl, schemaOfType } from "./events/schema.ts";
 export type { MarkFacts } from "./events/types.ts";
 export { contractProblems } from "./events/validate.ts";
-export { defineStatement, isReservedNote, isReservedStatement, type Statement } from "./grammar.ts";
+export {
+  defineMark,
+  defineStatement,
+  isReservedNote,
+  isReservedStatement,
+  type Statement,
+} from "./grammar.ts";
 export * from "./index.ts";
 export { appendEvent } from "./store/append.ts";
 export { CACHE_DIR, readCached, writeCached } from "./store/cache.ts";

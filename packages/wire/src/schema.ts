@@ -94,6 +94,26 @@ export function validate<T extends z.ZodMiniType>(schema: T, value: unknown): Va
   return { ok: false, problems: (result.error?.issues ?? []).flatMap((issue) => problemsOf(issue, [])) };
 }
 
+/** A test of whether a value fits a schema. The schema is built on first use, so that an unused one costs nothing at start-up. */
+export function lazyGuard<T>(build: () => z.ZodMiniType<T>): (value: unknown) => value is T {
+  let schema: z.ZodMiniType<T> | undefined;
+  return (value): value is T => {
+    schema ??= build();
+    return z.validate(schema, value);
+  };
+}
+
+/** What a stored text holds, or nothing if it is not JSON or does not fit. Not for the standard's files: `2.0` reads as `2`. */
+export function parseIfValid<T>(text: string, fits: (value: unknown) => value is T): T | undefined {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+  return fits(value) ? value : undefined;
+}
+
 export function toJsonSchema(schema: z.ZodMiniType, id: string): Keywords {
   const { $schema, ...rest } = z.toJSONSchema(schema, { io: "input", unrepresentable: "any" });
   return { $schema, $id: id, ...rest };
