@@ -2,7 +2,7 @@ import { appendFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { approvedPlan, PLAN_NAME } from "#kit/plan.ts";
 import { declareAccount } from "#kit/pool.ts";
-import { Sandbox } from "#kit/sandbox.ts";
+import { gitRepo, Sandbox } from "#kit/sandbox.ts";
 
 async function examined(repo) {
   const { exitCode, stdout } = await repo.dwp(["doctor", "--json"]);
@@ -52,4 +52,9 @@ test("among several plans, a remedy names its plan", async () => {
   expect((await examined(repo)).PLAN_002_second_plan.next).toBe(
     "dwp ledger repair --plan PLAN_002_second_plan",
   );
+});
+
+test("a repository of another user is a problem that names git's own remedy", async () => {
+  const { stdout } = await gitRepo().dwp(["doctor"], { env: { GIT_TEST_ASSUME_DIFFERENT_OWNER: "1" } });
+  expect(stdout).toMatch(/problem +git +Git refuses .*\n.*git config --global --add safe\.directory /);
 });

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { Sandbox, scratchDir, until } from "#kit/sandbox.ts";
+import { Sandbox, scratchDir, until, WORKSPACE } from "#kit/sandbox.ts";
 import { captureProcess, isProcessAlive, processStartMark, runProcess } from "../src/internal.ts";
 import { child } from "./child.ts";
 
@@ -25,6 +25,13 @@ test("input arrives whole, or may be left unread, and env is the whole environme
   expect((await captureProcess({ ...options, command: "cat" })).stdout).toBe(options.input);
   expect((await captureProcess({ ...options, command: ["env"] })).stdout).toMatch(
     /^ONLY=this\nDWP_PROCESS_TAGS=\S+\n$/,
+  );
+});
+
+test("one module starts every process", () => {
+  const sources = ["packages/*/src/*", "apps/*/src/*"];
+  expect(new Sandbox(WORKSPACE).git("grep", "-lP", "^(?!import type).*child_process", "--", ...sources)).toBe(
+    "packages/io/src/process/spawn.ts",
   );
 });
 
