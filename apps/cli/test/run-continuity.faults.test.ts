@@ -2,6 +2,7 @@ import { chmodSync } from "node:fs";
 import { isProcessAlive } from "@dwp/io/internal";
 import { describe, expect, test } from "vitest";
 import { PLAN_NAME } from "#kit/plan.ts";
+import { findProgram } from "#kit/programs.ts";
 import { until } from "#kit/sandbox.ts";
 import { PLAN_BRANCH, swarmPlan } from "#kit/swarm.ts";
 
@@ -165,14 +166,15 @@ describe("the lead", () => {
 
   test("dying between a completion and the move of the branch loses no work", async () => {
     const plan = await swarmPlan({ tasks: [lane("a")] });
-    // git calls this hook just before it moves a ref. The lead is the parent of that git.
-    plan.repo.write({
-      ".git/hooks/reference-transaction": `#!/bin/sh
-        if [ "$1" = prepared ] && grep -q ' refs/heads/${PLAN_BRANCH}$' && [ -e "$DESK/turns" ] && mkdir "$DESK/once" 2>/dev/null
-        then kill -9 $(ps -o ppid= -p $PPID); exit 1; fi\n`,
+    // This git kills the lead in place of moving the branch.
+    plan.desk.write({
+      "bin/git": `#!/bin/sh
+        case "$*" in *"update-ref "*"refs/heads/${PLAN_BRANCH} "*) [ -e "$DESK/turns" ] && kill -9 $PPID && exit 1;; esac
+        exec "${findProgram("git")}" "$@"\n`,
     });
-    chmodSync(plan.repo.path(".git/hooks/reference-transaction"), 0o755);
-    expect((await plan.run()).signal).toBe("SIGKILL");
+    chmodSync(plan.desk.path("bin/git"), 0o755);
+    const PATH = `${plan.desk.path("bin")}:${process.env.PATH}`;
+    expect((await plan.run([], { PATH })).signal).toBe("SIGKILL");
     expect([plan.statements("done").length, plan.merged()]).toEqual([1, []]);
 
     expect((await plan.run()).exitCode).toBe(0);
