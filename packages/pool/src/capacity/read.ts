@@ -10,7 +10,6 @@ import {
   type Probe,
   type QuotaWindow,
   type Reading,
-  readingSchema,
 } from "../descriptor/quota.ts";
 import { akCapacity } from "../machine/agentkit.ts";
 import { identityOf, loginFolderOf } from "../machine/identity.ts";
@@ -29,6 +28,14 @@ const CACHE_MS = 300_000;
 const BLIND_REST_MS = 3600_000;
 /** A window this full is taken to be the one that was hit. */
 const NEARLY_SPENT_PCT = 25;
+
+const readingSchema: z.ZodMiniType<Reading> = z.object({
+  source: z.enum(["ak", "program", "agent"]),
+  at: z.string(),
+  windows: z.array(
+    z.object({ name: z.nullable(z.string()), free_pct: z.number(), resets_at: z.nullable(z.string()) }),
+  ),
+});
 
 export async function readCapacity(account: Account, options: ReadOptions): Promise<Capacity> {
   return judge(account, await quotaFacts(account, options), options);

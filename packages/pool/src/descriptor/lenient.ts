@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 export const maybe = <T extends z.ZodMiniType>(schema: T): z.ZodMiniCatch<z.ZodMiniOptional<T>> =>
   z.catch(z.optional(schema), undefined);
 
-export const maybeNumber = maybe(z.number());
+export const maybeNumber = (): ReturnType<typeof maybe<z.ZodMiniNumber<number>>> => maybe(z.number());
 
 /** What another program printed, if it is JSON of this shape. */
 export function parsedAs<T extends z.ZodMiniType>(schema: T, text: string): z.output<T> | undefined {

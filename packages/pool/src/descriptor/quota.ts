@@ -1,23 +1,19 @@
 import { type Instant, instantOf } from "@dwp/wire/internal";
-import * as z from "zod/mini";
-
-const windowSchema = z.object({
-  /** `5h`, `7d`; null where the source names none. */
-  name: z.nullable(z.string()),
-  free_pct: z.number(),
-  resets_at: z.nullable(z.string()),
-});
 
 /** One of the rolling quotas that an account is measured against. */
-export type QuotaWindow = z.infer<typeof windowSchema>;
+export interface QuotaWindow {
+  /** `5h`, `7d`; null where the source names none. */
+  name: string | null;
+  free_pct: number;
+  resets_at: string | null;
+}
 
-export const readingSchema = z.object({
+export interface Reading {
   /** `agent`: reported by the agent CLI, in its output, its status line or its session records. */
-  source: z.enum(["ak", "program", "agent"]),
-  at: z.string(),
-  windows: z.array(windowSchema),
-});
-export type Reading = z.infer<typeof readingSchema>;
+  readonly source: "ak" | "program" | "agent";
+  readonly at: string;
+  readonly windows: QuotaWindow[];
+}
 
 /** The answer of a source that was asked just now. */
 export interface Probe {

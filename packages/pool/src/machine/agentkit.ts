@@ -8,7 +8,7 @@ import type { Probe } from "../descriptor/quota.ts";
 const capacityRecord = z.object({
   schema: z.literal("capacity-v1"),
   status: z.string(),
-  headroom_pct: maybeNumber,
+  headroom_pct: maybeNumber(),
   binding_window: maybe(z.string()),
   resets_at: maybe(z.string()),
   reason: maybe(z.string()),
@@ -16,7 +16,7 @@ const capacityRecord = z.object({
 
 const pickRecord = z.object({
   candidates: z.array(
-    z.object({ eligible: z.boolean(), leases: maybeNumber, excluded_reason: maybe(z.string()) }),
+    z.object({ eligible: z.boolean(), leases: maybeNumber(), excluded_reason: maybe(z.string()) }),
   ),
 });
 

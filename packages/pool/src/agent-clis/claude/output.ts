@@ -12,7 +12,7 @@ import { instantOfSeconds, mergeWindows } from "../../descriptor/quota.ts";
 import { claudeWindow } from "./quota.ts";
 
 // The schemas are lazy, because every hook loads this file and none reads output.
-const use = { utilization: maybeNumber, resetsAt: maybeNumber };
+const use = z.lazy(() => z.object({ utilization: maybeNumber(), resetsAt: maybeNumber() }));
 
 const assistantEvent = z.lazy(() =>
   z.object({
@@ -23,9 +23,9 @@ const assistantEvent = z.lazy(() =>
       content: z.array(z.object({ text: maybe(z.string()) })),
       usage: maybe(
         z.object({
-          input_tokens: maybeNumber,
-          cache_read_input_tokens: maybeNumber,
-          cache_creation_input_tokens: maybeNumber,
+          input_tokens: maybeNumber(),
+          cache_read_input_tokens: maybeNumber(),
+          cache_creation_input_tokens: maybeNumber(),
         }),
       ),
     }),
@@ -36,21 +36,22 @@ const rateLimitEvent = z.lazy(() =>
   z.object({
     type: z.literal("rate_limit_event"),
     rate_limit_info: z.object({
-      ...use,
+      utilization: maybeNumber(),
+      resetsAt: maybeNumber(),
       status: z.string(),
       rateLimitType: maybe(z.string()),
-      unifiedWindows: maybe(z.record(z.string(), maybe(z.object(use)))),
+      unifiedWindows: maybe(z.record(z.string(), maybe(use))),
     }),
   }),
 );
 
 const modelUse = z.lazy(() =>
   z.object({
-    inputTokens: maybeNumber,
-    outputTokens: maybeNumber,
-    cacheReadInputTokens: maybeNumber,
-    cacheCreationInputTokens: maybeNumber,
-    contextWindow: maybeNumber,
+    inputTokens: maybeNumber(),
+    outputTokens: maybeNumber(),
+    cacheReadInputTokens: maybeNumber(),
+    cacheCreationInputTokens: maybeNumber(),
+    contextWindow: maybeNumber(),
   }),
 );
 
@@ -60,8 +61,8 @@ const resultEvent = z.lazy(() =>
     subtype: maybe(z.string()),
     is_error: maybe(z.boolean()),
     result: maybe(z.string()),
-    api_error_status: maybeNumber,
-    total_cost_usd: maybeNumber,
+    api_error_status: maybeNumber(),
+    total_cost_usd: maybeNumber(),
     // Unlike `usage`, this covers the whole process, compaction included.
     modelUsage: maybe(z.record(z.string(), modelUse)),
   }),

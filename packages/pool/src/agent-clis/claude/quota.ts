@@ -4,7 +4,7 @@ import { type QuotaWindow, usedWindow } from "../../descriptor/quota.ts";
 
 const WINDOW_MINUTES: Readonly<Record<string, number>> = { five_hour: 5 * 60, seven_day: 7 * 24 * 60 };
 
-const use = z.lazy(() => z.object({ used_percentage: maybeNumber, resets_at: maybeNumber }));
+const use = z.lazy(() => z.object({ used_percentage: maybeNumber(), resets_at: maybeNumber() }));
 const statusLine = z.lazy(() => z.object({ rate_limits: z.record(z.string(), maybe(use)) }));
 
 /** The quota in the JSON that Claude Code gives to a status-line command. */

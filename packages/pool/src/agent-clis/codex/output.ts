@@ -12,10 +12,10 @@ import {
 // The schemas are lazy, because every hook loads this file and none reads output.
 const usage = z.lazy(() =>
   z.object({
-    input_tokens: maybeNumber,
-    cached_input_tokens: maybeNumber,
-    cache_write_input_tokens: maybeNumber,
-    output_tokens: maybeNumber,
+    input_tokens: maybeNumber(),
+    cached_input_tokens: maybeNumber(),
+    cache_write_input_tokens: maybeNumber(),
+    output_tokens: maybeNumber(),
   }),
 );
 

@@ -7,7 +7,7 @@ import { maybe, maybeNumber, parsedAs } from "../../descriptor/lenient.ts";
 import { type Reading, usedWindow } from "../../descriptor/quota.ts";
 
 const quota = z.lazy(() =>
-  maybe(z.object({ used_percent: z.number(), window_minutes: z.number(), resets_at: maybeNumber })),
+  maybe(z.object({ used_percent: z.number(), window_minutes: z.number(), resets_at: maybeNumber() })),
 );
 
 const tokenCount = z.lazy(() =>

@@ -12,10 +12,10 @@ import {
 // The schemas are lazy, because every hook loads this file and none reads output.
 const stats = z.lazy(() =>
   z.object({
-    input_tokens: maybeNumber,
-    output_tokens: maybeNumber,
-    cached: maybeNumber,
-    total_tokens: maybeNumber,
+    input_tokens: maybeNumber(),
+    output_tokens: maybeNumber(),
+    cached: maybeNumber(),
+    total_tokens: maybeNumber(),
   }),
 );
 

@@ -12,13 +12,13 @@ import {
 const step = z.lazy(() =>
   z.object({
     reason: maybe(z.string()),
-    cost: maybeNumber,
+    cost: maybeNumber(),
     tokens: maybe(
       z.object({
-        input: maybeNumber,
-        output: maybeNumber,
-        reasoning: maybeNumber,
-        cache: maybe(z.object({ read: maybeNumber, write: maybeNumber })),
+        input: maybeNumber(),
+        output: maybeNumber(),
+        reasoning: maybeNumber(),
+        cache: maybe(z.object({ read: maybeNumber(), write: maybeNumber() })),
       }),
     ),
   }),
@@ -32,7 +32,7 @@ const event = z.lazy(() =>
       type: z.literal("error"),
       error: z.object({
         name: z.string(),
-        data: maybe(z.object({ message: maybe(z.string()), statusCode: maybeNumber })),
+        data: maybe(z.object({ message: maybe(z.string()), statusCode: maybeNumber() })),
       }),
     }),
   ]),
