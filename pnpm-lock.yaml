@@ -651,6 +651,9 @@ importers:
       '@dwp/wire':
         specifier: workspace:*
         version: link:../wire
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   packages/scheduler:
     dependencies:

@@ -1,4 +1,5 @@
 import type { Entry, Fold, JournalEvent } from "@dwp/journal";
+import { runMark } from "@dwp/ledger/internal";
 import type { DeadEnd } from "./types.ts";
 
 /** Opaque: ask the functions of this package. */
@@ -22,13 +23,14 @@ export const contextFold: Fold<ContextState> = {
   apply,
 };
 
-function apply(state: ContextState, { event, mark }: Entry): void {
+function apply(state: ContextState, entry: Entry): void {
+  const { event } = entry;
+  const fingerprint = event.type === "gate_run" ? runMark.read(entry)?.fingerprint : undefined;
   state.lastSeq = Math.max(state.lastSeq, event.seq);
   if (event.ts > state.latestTs) state.latestTs = event.ts;
-  if (event.type === "gate_run" && event.exit_code === 0 && mark?.fingerprint)
-    retire(state, mark.fingerprint);
+  if (event.type === "gate_run" && event.exit_code === 0 && fingerprint) retire(state, fingerprint);
 
-  const facts = factsOf(event, mark?.fingerprint);
+  const facts = factsOf(event, fingerprint);
   if (!facts) return;
   const key = event.type === "refusal" ? `${event.stage} ${event.subject}` : String(event.seq);
   state.deadEnds.delete(key);

@@ -1,9 +1,12 @@
 /* Writing in the plan's handoff folder, which only its owner may read. */
+
 import { chmodSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { createExclusive, explained, withLock, writeAtomic } from "@dwp/io/internal";
 import { fieldsOf, HANDOFF_DIR, sidecarOf } from "@dwp/ledger/internal";
 import { prettyJson } from "@dwp/wire";
+import { lazyGuard } from "@dwp/wire/internal/schema";
+import * as z from "zod/mini";
 import type { Contents } from "./checkout.ts";
 import type { StoredPacket } from "./folder.ts";
 import { packetView } from "./view.ts";
@@ -16,6 +19,15 @@ export interface PacketState {
   readonly epoch?: number;
   readonly accepted_by?: string;
 }
+
+const isPacketState = lazyGuard<PacketState>(() =>
+  z.object({
+    contents: z.optional(z.record(z.string(), z.string())),
+    lead: z.optional(z.string()),
+    epoch: z.optional(z.number()),
+    accepted_by: z.optional(z.string()),
+  }),
+);
 
 const OWNER_ONLY = { mode: 0o600 };
 
@@ -34,8 +46,10 @@ export function createFile(planDir: string, path: string, text: string): boolean
   return createExclusive(join(planDir, path), text, OWNER_ONLY);
 }
 
+/** A damaged file counts as a missing one, so the packet is then judged as one of the reference's. */
 export function readState(planDir: string, packetPath: string): PacketState {
-  return fieldsOf(planDir, sidecarOf(packetPath, "state"));
+  const fields = fieldsOf(planDir, sidecarOf(packetPath, "state"));
+  return isPacketState(fields) ? fields : {};
 }
 
 export function saveState(planDir: string, packetPath: string, state: PacketState): void {

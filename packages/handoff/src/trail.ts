@@ -1,18 +1,18 @@
-import { defineStatement, type Fold } from "@dwp/journal/internal";
+import { defineStatement, type FactsOf, type Fold } from "@dwp/journal/internal";
 import { envOf, hasContract, openForWork, type PlanRef, transact } from "@dwp/ledger/internal";
-import { type LeadChange, readLead } from "@dwp/succession/internal";
+import { type LeadChange, leadChangeSchema, readLead } from "@dwp/succession/internal";
 import { Refusal } from "@dwp/wire";
+import * as z from "zod/mini";
 import { isSamePane } from "./acceptance.ts";
 import { listPackets } from "./folder.ts";
 import { readState } from "./save.ts";
 
-export interface Succession extends LeadChange {
-  /** Where the lead changed hands: the plan-relative path of the old lead's packet, or `missing`. */
-  readonly intent?: string;
-}
+/** An epoch began. If the lead changed hands, `intent` is the old lead's packet, relative to the plan, or `missing`. */
+export const succession = defineStatement("succession", () =>
+  z.extend(leadChangeSchema, { intent: z.optional(z.string()) }),
+);
 
-/** An epoch began. */
-export const succession = defineStatement<Succession>("succession");
+export type Succession = FactsOf<typeof succession>;
 
 const journaledEpochs: Fold<Set<string>> = {
   name: "epochs",

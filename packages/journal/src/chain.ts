@@ -1,5 +1,6 @@
+import * as z from "zod/mini";
 import type { Entry, JournalEvent } from "./events/types.ts";
-import { extendHistory, NO_HISTORY, readSeal } from "./grammar.ts";
+import { defineMark, extendHistory, NO_HISTORY, readSeal } from "./grammar.ts";
 
 /** A sign that the journal was changed by something other than an append. */
 export interface Tampering {
@@ -22,7 +23,7 @@ export interface Head {
 }
 
 /** The mark of the `journal_repair` event that puts earlier tampering on record. */
-export const ACKNOWLEDGEMENT = { acknowledges: "all" } as const;
+export const acknowledgementMark = defineMark(() => z.object({ acknowledges: z.literal("all") }));
 
 export function emptyHead(): Head {
   return { count: 0, lastSeq: 0, lastSealedSeq: 0, history: NO_HISTORY, tampering: [] };
@@ -41,7 +42,7 @@ export function advance(head: Head, event: JournalEvent, line: string): Entry {
   if (!seal) return { event, edited: false };
 
   head.lastSealedSeq = event.seq;
-  if (event.type === "journal_repair" && seal.facts.acknowledges) {
+  if (event.type === "journal_repair" && acknowledgementMark.read({ mark: seal.facts })) {
     for (const tampering of head.tampering) tampering.acknowledged = true;
   }
   return seal.intact ? { event, mark: seal.facts, edited: false } : { event, edited: true };

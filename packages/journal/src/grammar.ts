@@ -32,6 +32,11 @@ export interface Statement<Facts> {
   read(entry: Entry): Facts | undefined;
 }
 
+/** The facts of a kind of statement or mark. */
+export type FactsOf<Kind extends { read(entry: Entry): unknown }> = Readonly<
+  NonNullable<ReturnType<Kind["read"]>>
+>;
+
 export interface MarkKind<Facts> {
   /** The `mark` of an event's draft. */
   draft(facts: Facts): MarkFacts;

@@ -1,7 +1,7 @@
 // For dwp's own packages. Any release may change it.
 
 export { auditJournal } from "./audit.ts";
-export { ACKNOWLEDGEMENT, describeTampering } from "./chain.ts";
+export { acknowledgementMark, describeTampering } from "./chain.ts";
 export { verdictOf } from "./events/rules.ts";
 export { eventSchemaUrl, schemaOfType } from "./events/schema.ts";
 export type { MarkFacts } from "./events/types.ts";
@@ -9,8 +9,10 @@ export { contractProblems } from "./events/validate.ts";
 export {
   defineMark,
   defineStatement,
+  type FactsOf,
   isReservedNote,
   isReservedStatement,
+  type MarkKind,
   type Statement,
 } from "./grammar.ts";
 export * from "./index.ts";

@@ -31,6 +31,8 @@ export { writeReport } from "./plans/report-file.ts";
 export { planFolder, selectAmong, selectPlan } from "./plans/select.ts";
 export { locatePlanAndRoot, selectorOf, stepForPlan } from "./plans/selector.ts";
 export { isEverApproved } from "./records/fold.ts";
+export type { PairMark } from "./records/marks.ts";
+export { answerMark, confirmationMark, pairMark, questionMark, runMark } from "./records/marks.ts";
 export {
   amendmentsInForce,
   approvalsOf,
@@ -50,24 +52,25 @@ export {
   wasApproved,
 } from "./records/queries.ts";
 export { ledgerIdentity, replaySnapshot, snapshotFold } from "./records/snapshot.ts";
-export type { Attempt, PairMark, Run } from "./records/types.ts";
 export {
   agentStarted,
   baselineMoved,
-  type Circumstance,
-  checkKey,
   checkTried,
-  confirmationMark,
-  criteriaNamedIn,
   handoffAccepted,
   handoffWritten,
+  poolDeclared,
+  taskDone,
+} from "./records/statements.ts";
+export type { Attempt, Run } from "./records/types.ts";
+export {
+  type Circumstance,
+  checkKey,
+  criteriaNamedIn,
   isCircumstance,
   isRealFailure,
-  poolDeclared,
   REVIEW_STATES,
   runKey,
   TERMINAL_MARKER,
-  taskDone,
 } from "./records/vocabulary.ts";
 export { closureOf, isBlocked } from "./rules/closure.ts";
 export { closingStep, judgeScope, recordsRefusal } from "./rules/completion.ts";

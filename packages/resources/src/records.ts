@@ -1,4 +1,5 @@
 import { defineStatement, type EventDraft } from "@dwp/journal/internal";
+import * as z from "zod/mini";
 import type { Metered } from "./units.ts";
 
 export type LimitTurn = "exhausted" | "recovered";
@@ -11,18 +12,23 @@ export const LIMIT_RECORD = /^LIMIT: (exhausted|recovered) ([a-z][a-z0-9_]*)(?::
 export const SETTLEMENT_RECORD = /^RESERVATION: (\S+): (released|committed)(?:: (.*))?$/;
 
 /** Budget set aside for a delegation, by limit id. */
-export const RESERVED = defineStatement<{ id: string; amounts: Record<string, number> }>("reserve");
+export const RESERVED = defineStatement("reserve", () =>
+  z.object({ id: z.string(), amounts: z.record(z.string(), z.number()) }),
+);
 
-/** A delegation's measured usage, now in the samples of `limits`, where it replaces what was reserved. */
-export const MEASURED = defineStatement<{ id: string; usage: Usage; limits: string[] }>("usage");
+/** What a delegation used. It has been added to the samples of `limits`, so its reservation for those no longer counts. */
+export const MEASURED = defineStatement("usage", () =>
+  z.object({
+    id: z.string(),
+    usage: z.object({ usd: z.optional(z.number()), tokens: z.optional(z.number()) }),
+    limits: z.array(z.string()),
+  }),
+);
 
 /** An agent was started in the plan's own checkout. The standard has no event for that, yet it is a dispatch. */
-export const IN_PLACE_RUN = defineStatement<{
-  id: string;
-  task: string;
-  account: string;
-  prompt_digest: string;
-}>("in-place-began");
+export const IN_PLACE_RUN = defineStatement("in-place-began", () =>
+  z.object({ id: z.string(), task: z.string(), account: z.string(), prompt_digest: z.string() }),
+);
 
 export function limitRecord(turn: LimitTurn, limit: string, detail: string): EventDraft<"observation"> {
   return record(`LIMIT: ${turn} ${limit}`, detail);

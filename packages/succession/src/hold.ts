@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Json, Refusal } from "@dwp/wire";
 import { denied } from "./refusals.ts";
-import { type Backend, type Grip, type Holding, MEMBER } from "./stores/backend.ts";
+import { type Backend, type Grip, MEMBER } from "./stores/backend.ts";
+import type { Holding } from "./stores/holding.ts";
 import { thisProcess } from "./stores/owner.ts";
 
 const RENEWALS_PER_TTL = 7;

@@ -6,7 +6,7 @@ export { changeLead, type LeadVerb } from "./change.ts";
 export * from "./index.ts";
 export { acquireLead, type Leadership } from "./leadership.ts";
 export { openStore, type StoreChoice } from "./open.ts";
-export type { LeadChange } from "./record.ts";
+export { type LeadChange, leadChangeSchema } from "./record.ts";
 export { standBy } from "./standby.ts";
 export type { Message, Presence, Store } from "./store.ts";
 export { messagesDir } from "./stores/folder.ts";

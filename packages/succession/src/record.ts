@@ -28,7 +28,7 @@ export const leadRecordSchema = z
   );
 
 /** The step that began an epoch. */
-const leadChangeSchema = z.object({
+export const leadChangeSchema = z.object({
   epoch,
   via: z.enum(["claim", "handover", "takeover", "release"]),
   lead: z.nullable(address),

@@ -1,5 +1,7 @@
 import { randomBytes } from "node:crypto";
-import { type Instant, instantOf, type Json, Refusal } from "@dwp/wire/internal";
+import { cut, type Instant, instantOf, type Json, printable, Refusal } from "@dwp/wire/internal";
+import { lazyGuard, parseIfValid } from "@dwp/wire/internal/schema";
+import * as z from "zod/mini";
 import { addressOf, checkedAddress } from "./caller.ts";
 import { Hold } from "./hold.ts";
 import type { LeadRecord } from "./record.ts";
@@ -31,6 +33,7 @@ export interface Message {
   readonly sent_at: Instant;
 }
 
+const MESSAGE_SCHEMA = "dwp/message/v1";
 const MAX_MESSAGE_BYTES = 256 * 1024;
 let posted = 0;
 
@@ -108,7 +111,7 @@ export class Store {
       body,
       sent_at: instantOf(Date.now()),
     };
-    const text = JSON.stringify({ schema: "dwp/message/v1", message });
+    const text = JSON.stringify({ schema: MESSAGE_SCHEMA, message });
     if (Buffer.byteLength(text) > MAX_MESSAGE_BYTES) {
       throw new Refusal({
         code: "limit_exceeded",
@@ -122,7 +125,7 @@ export class Store {
 
   /** The messages that wait for `name`, oldest first. Take each after acting on it, and none is lost to a crash. */
   async inbox(name: string): Promise<Message[]> {
-    return (await this.backend.queued(addressOf(name))).map((text) => JSON.parse(text).message);
+    return (await this.backend.queued(addressOf(name))).map((text) => parseMessage(text, name));
   }
 
   /** Removes a message from its queue. False if it had been taken already. */
@@ -153,6 +156,31 @@ export class Store {
 }
 
 export type Presence = Pick<Hold, "signal" | "assertHeld" | "update" | "release">;
+
+const isQueuedMessage = lazyGuard<{ message: Message }>(() =>
+  z.object({
+    schema: z.literal(MESSAGE_SCHEMA),
+    message: z.object({
+      id: z.string(),
+      from: z.string(),
+      to: z.string(),
+      kind: z.string(),
+      body: z.custom<Json>(),
+      sent_at: z.custom<Instant>((value) => typeof value === "string"),
+    }),
+  }),
+);
+
+/** The code is not `store_unreachable`, because waiting for the store would never fix this. */
+function parseMessage(text: string, recipient: string): Message {
+  const queued = parseIfValid(text, isQueuedMessage);
+  if (queued) return queued.message;
+  throw new Refusal({
+    code: "invalid_message",
+    message: `A message that waits for ${recipient} is damaged. It begins: ${printable(cut(text, 80))}`,
+    next: "Delete it from the plan's store, and send it again.",
+  });
+}
 
 function nameInUse(name: string, holder: Holder | undefined): Refusal {
   return new Refusal({

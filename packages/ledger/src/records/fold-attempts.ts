@@ -1,14 +1,14 @@
 import type { Entry, JournalEvent } from "@dwp/journal";
+import { pairMark, reopeningMark, runMark, startMark } from "./marks.ts";
 import type { Attempt, Records, Run, Runs } from "./types.ts";
 import { checkKey, isRealFailure, runKey } from "./vocabulary.ts";
 
+/** How many runs and pairs of one criterion are remembered. */
 const RECENT = 20;
 
-export function recordStart(
-  records: Records,
-  event: JournalEvent<"task_start">,
-  { mark, edited }: Entry,
-): void {
+export function recordStart(records: Records, event: JournalEvent<"task_start">, entry: Entry): void {
+  const { edited } = entry;
+  const mark = startMark.read(entry);
   const revision = mark?.head ?? event.fingerprint?.revision;
   if (revision !== "none") records.base ??= revision;
   records.lastStartSeq = event.seq;
@@ -38,7 +38,9 @@ export function recordStart(
   });
 }
 
-export function recordRun(records: Records, event: JournalEvent<"gate_run">, { mark, edited }: Entry): void {
+export function recordRun(records: Records, event: JournalEvent<"gate_run">, entry: Entry): void {
+  const { edited } = entry;
+  const mark = runMark.read(entry);
   const { seq, ts, exit_code: exitCode, trust, command, actor } = event;
   const run: Run = {
     seq,
@@ -70,7 +72,8 @@ export function recordRun(records: Records, event: JournalEvent<"gate_run">, { m
   }));
 }
 
-export function recordPair(records: Records, event: JournalEvent<"control_pair">, { mark }: Entry): void {
+export function recordPair(records: Records, event: JournalEvent<"control_pair">, entry: Entry): void {
+  const mark = pairMark.read(entry);
   const { seq, criterion, verdict, trust } = event;
   const pair = {
     seq,
@@ -85,9 +88,8 @@ export function recordPair(records: Records, event: JournalEvent<"control_pair">
   if (mark?.check && verdict === "discriminating") records.failedChecks.add(mark.check);
 }
 
-/** A repair stands in for a failing run whose line was lost. */
-export function recordRepair(records: Records, { mark }: Entry): void {
-  changeAttempt(records, mark?.reopens, () => ({ done: undefined }));
+export function recordRepair(records: Records, entry: Entry): void {
+  changeAttempt(records, reopeningMark.read(entry)?.reopens, () => ({ done: undefined }));
 }
 
 /** Does nothing for a task that has not started. */

@@ -1,20 +1,19 @@
 import { type Entry, isReservedStatement, type JournalEvent } from "@dwp/journal/internal";
 import { changeAttempt } from "./fold-attempts.ts";
-import type { InvariantResult, Records } from "./types.ts";
+import { invariantMark, isConfirmed, uncontrolledMark } from "./marks.ts";
 import {
   agentStarted,
   baselineMoved,
   checkTried,
   handoffAccepted,
   handoffWritten,
-  isConfirmed,
   poolDeclared,
   protectedAtStart,
-  REVIEW_STATES,
-  runKey,
   scopeWarning,
   taskDone,
-} from "./vocabulary.ts";
+} from "./statements.ts";
+import type { InvariantResult, Records } from "./types.ts";
+import { REVIEW_STATES, runKey } from "./vocabulary.ts";
 
 const INVARIANT = /^(INV-[a-z0-9-]+): (pass$|fail(?:$|:))/;
 const REVIEW = new RegExp(`^REVIEW: (${REVIEW_STATES.join("|")})(?:: (.*))?$`, "s");
@@ -34,7 +33,7 @@ export function recordObservation(records: Records, event: JournalEvent<"observa
 
   const [, invariant, verdict] = INVARIANT.exec(statement) ?? [];
   if (invariant) {
-    const mark = entry.mark?.check ? entry.mark : undefined;
+    const mark = invariantMark.read(entry);
     const latest: InvariantResult = { seq, passed: verdict === "pass" && !entry.edited, statement, mark };
     records.invariants.set(invariant, {
       latest,
@@ -54,8 +53,9 @@ export function recordObservation(records: Records, event: JournalEvent<"observa
 }
 
 /** Our own note names its task. The reference's does not, and holds for every attempt under way. */
-function tasksNotedBy({ attempts }: Records, { mark }: Entry): Iterable<string> {
-  return mark?.task !== undefined && attempts.has(mark.task) ? [mark.task] : attempts.keys();
+function tasksNotedBy({ attempts }: Records, entry: Entry): Iterable<string> {
+  const mark = uncontrolledMark.read(entry);
+  return mark && attempts.has(mark.task) ? [mark.task] : attempts.keys();
 }
 
 /** A completion stands only on the very runs that it cites, still there and unedited. */

@@ -1,8 +1,9 @@
 import type { Entry, Fold, JournalEvent } from "@dwp/journal";
 import { recordPair, recordRepair, recordRun, recordStart } from "./fold-attempts.ts";
 import { recordObservation } from "./fold-observations.ts";
+import { answerMark, isConfirmed, questionMark } from "./marks.ts";
 import type { AmendmentRecord, Records } from "./types.ts";
-import { announcedContract, criteriaNamedIn, isConfirmed } from "./vocabulary.ts";
+import { announcedContract, criteriaNamedIn } from "./vocabulary.ts";
 
 export const recordsFold: Fold<Records> = {
   name: "records",
@@ -79,16 +80,15 @@ function recordDelegation({ delegations }: Records, event: JournalEvent<"delegat
   delegations.set(id, { id, launchSeq: delegations.get(id)?.launchSeq ?? seq, seq, task, state });
 }
 
-/** One that asks is marked with its class as `escalation`; one that answers, with the seq of the question as `answers`. */
 function recordIntervention(
   { escalations }: Records,
   event: JournalEvent<"intervention">,
   entry: Entry,
 ): void {
   const { seq, ts, question, resolution, actor } = event;
-  const { escalation, task, topic, answers } = entry.mark ?? {};
+  const { escalation, task, topic } = questionMark.read(entry) ?? {};
   if (escalation) escalations.set(seq, { seq, ts, task, class: escalation, question, topic });
-  const asked = escalations.get(Number(answers));
+  const asked = escalations.get(Number(answerMark.read(entry)?.answers));
   if (!asked || !resolution) return;
   const answer = { seq, text: resolution, by: actor, confirmed: isConfirmed(entry) };
   escalations.set(asked.seq, { ...asked, answer });

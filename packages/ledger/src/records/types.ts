@@ -1,5 +1,6 @@
 import type { Trust } from "@dwp/contract";
 import type { Actor, Payload } from "@dwp/journal";
+import type { InvariantMark, PairMark, RunMark } from "./marks.ts";
 
 /** What the journal says, indexed. It knows no contract, so an amendment never forces a replay. */
 export interface Records {
@@ -115,20 +116,6 @@ export interface Run {
   readonly edited: boolean;
 }
 
-export type RunMark = {
-  /** The `checkKey` of what ran. */
-  readonly check?: string;
-  /** The tree as the run left it. */
-  readonly tree?: string;
-  /** The tree as the run found it, if that was another. */
-  readonly before?: string;
-  /** The SHA-256 of the file at `evidence_path`. */
-  readonly log?: string;
-  /** The digest of all that the result depends on. */
-  readonly fingerprint?: string;
-  readonly confirmed?: string;
-};
-
 /** The runs of one criterion of one task. */
 export interface Runs {
   readonly latest: Readonly<Partial<Record<Trust, Run>>>;
@@ -136,17 +123,6 @@ export interface Runs {
   /** Only the most recent few. */
   readonly seqs: readonly number[];
 }
-
-export type PairMark = {
-  readonly task?: string;
-  readonly check?: string;
-  /** The tree as the new leg left it. */
-  readonly tree?: string;
-  /** The SHA-256 of the file at `evidence_path`. */
-  readonly log?: string;
-  /** The SHA-256 of the new leg's log, if that is another file. */
-  readonly new_log?: string;
-};
 
 export interface Pair {
   readonly seq: number;
@@ -163,7 +139,7 @@ export interface InvariantResult {
   readonly passed: boolean;
   readonly statement: string;
   /** Present if dwp ran the invariant's check. */
-  readonly mark: Pick<RunMark, "check" | "tree" | "log"> | undefined;
+  readonly mark: InvariantMark | undefined;
 }
 
 export interface InvariantResults {

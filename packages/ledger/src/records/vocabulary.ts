@@ -1,60 +1,5 @@
-/* The facts that the ledger stores, and the strings of the standard that carry meaning. */
-import { defineStatement, type Entry, type MarkFacts } from "@dwp/journal/internal";
+/* The strings of the standard that carry meaning, and the keys under which the ledger indexes its records. */
 import { sha256 } from "@dwp/wire/internal";
-
-/** `complete` accepted the attempt that began at seq `attempt`, on these runs. A reconciled criterion has none. */
-export const taskDone = defineStatement<{
-  task: string;
-  attempt: number;
-  evidence: Record<string, number | null>;
-}>("done");
-
-/** Paths outside `allowed_paths` changed in the attempt. `paths` holds the first of `count`. */
-export const scopeWarning = defineStatement<{ task: string; count: number; paths: string[] }>(
-  "scope-warning",
-);
-
-/** The attempt began with uncommitted edits to these protected files, which are the first of them. */
-export const protectedAtStart = defineStatement<{ task: string; paths: string[] }>("protected-at-start");
-
-/** How many paths a statement lists. */
-export const PATHS_RECORDED = 50;
-
-/** An agent left a packet for its successor. `packet` is plan-relative. */
-export const handoffWritten = defineStatement<{
-  task: string;
-  packet: string;
-  reason?: string;
-  from?: string;
-}>("handoff-written");
-
-/** The task changed hands, so its evidence counts only from here on, or from the seq `evidence_from`. */
-export const handoffAccepted = defineStatement<{
-  task: string;
-  packet: string;
-  by?: string;
-  evidence_from?: number;
-}>("handoff-accepted");
-
-/** dwp is starting an agent that will write for this task, so leaving the scope is now refused. */
-export const agentStarted = defineStatement<{ task: string; account?: string }>("agent-started");
-
-/** The task's work is kept on a branch of its own, so what the plan's branch has gained up to `commit` is not its doing. */
-export const baselineMoved = defineStatement<{ task: string; commit: string }>("baseline-moved");
-
-/** The check was run against a planted defect or unfinished work. `check` is its `checkKey`. */
-export const checkTried = defineStatement<{
-  task: string;
-  criterion: string;
-  check: string;
-  failed: boolean;
-  log: string;
-  /** The plan-relative copy of the patch that was planted. */
-  defect?: string;
-}>("check-tried");
-
-/** The person declared the accounts in `pool.json`, whose content has this digest. */
-export const poolDeclared = defineStatement<{ digest: string }>("pool");
 
 export const REVIEW_STATES: readonly string[] = ["clean", "critical", "missing", "error", "incomplete"];
 
@@ -75,14 +20,6 @@ export function checkKey(check: string): string {
 
 export function runKey(task: string, criterion: string): string {
   return `${task} ${criterion}`;
-}
-
-export function confirmationMark(confirmed: boolean | undefined): MarkFacts {
-  return { confirmed: confirmed ? "terminal" : "no" };
-}
-
-export function isConfirmed({ event, mark, edited }: Entry): boolean {
-  return mark ? mark.confirmed === "terminal" : !edited && event.note?.endsWith(TERMINAL_MARKER) === true;
 }
 
 export function amendmentTag(revision: number, contractId: string): string {

@@ -7,7 +7,8 @@ import { cut, isBlank, type JsonDocument, orThrow, prettyJson, Refusal } from "@
 import { pendingPath, revisionPath, storedContract } from "../plans/contracts.ts";
 import { CONTRACT_FILE } from "../plans/folder.ts";
 import type { Plan, PlanRef } from "../plans/open.ts";
-import { amendmentTag, confirmationMark } from "../records/vocabulary.ts";
+import { confirmationMark } from "../records/marks.ts";
+import { amendmentTag } from "../records/vocabulary.ts";
 import { approvalRefusal, hasLostApproval } from "../rules/preconditions.ts";
 import { assertRecordable, landRevision, type Transaction, transact } from "../write/transaction.ts";
 import { type Person, personActor, planDigest } from "./person.ts";

@@ -3,6 +3,7 @@ import { redactSecrets } from "@dwp/io";
 import { orThrow } from "@dwp/wire";
 import { runCheck } from "../check/run-check.ts";
 import type { Plan, PlanRef } from "../plans/open.ts";
+import { invariantMark } from "../records/marks.ts";
 import { checkKey } from "../records/vocabulary.ts";
 import { type InvariantStanding, invariantStandings } from "../rules/invariants.ts";
 import { checksRefusal, findTask } from "../rules/preconditions.ts";
@@ -68,7 +69,7 @@ function runInvariant(
       signal,
     });
     if (aborted) throw interrupted();
-    const mark = { check: checkKey(command), tree, log: staged.digest() };
+    const mark = invariantMark.draft({ check: checkKey(command), tree, log: staged.digest() });
     return transact(ref, {}, ({ plan: now, append }) => {
       const log = staged.keep(now.history.nextSeq, logSlug(redactSecrets(command)));
       const statement = exitCode === 0 ? `${id}: pass` : `${id}: fail: exit ${exitCode}, see ${log}`;

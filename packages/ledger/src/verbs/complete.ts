@@ -3,8 +3,10 @@ import { redactSecrets } from "@dwp/io";
 import { orThrow, Refusal } from "@dwp/wire/internal";
 import { CONTRACT_FILE } from "../plans/folder.ts";
 import type { Plan, PlanRef } from "../plans/open.ts";
+import { uncontrolledMark } from "../records/marks.ts";
+import { PATHS_RECORDED, scopeWarning, taskDone } from "../records/statements.ts";
 import type { Attempt } from "../records/types.ts";
-import { PATHS_RECORDED, scopeWarning, taskDone, uncontrolledStatement } from "../records/vocabulary.ts";
+import { uncontrolledStatement } from "../records/vocabulary.ts";
 import { outOfScopeMessage } from "../rules/caveats.ts";
 import { closuresOf } from "../rules/closure.ts";
 import { evidenceRefusal, invariantsRefusal, judgeScope, recordsRefusal } from "../rules/completion.ts";
@@ -107,7 +109,7 @@ function noteMissingControls(
       statement,
       trust: "asserted",
       evidence_path: CONTRACT_FILE,
-      mark: { task: task.id },
+      mark: uncontrolledMark.draft({ task: task.id }),
     });
     ref.warn?.(statement);
   }

@@ -1,10 +1,13 @@
-/* `evidence.jsonl` is the reference's gate cache. dwp adds its runs, and reads it only as a second witness. */
+/* `evidence.jsonl` is the reference's gate cache. dwp adds its runs, and reads it only to cross-check the journal. */
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Task } from "@dwp/contract";
 import { appendSynced, isFile, resolveInside } from "@dwp/io/internal";
 import type { JournalEvent } from "@dwp/journal";
 import { canonicalJson } from "@dwp/wire";
+import { hex64, lazyGuard, parseIfValid } from "@dwp/wire/internal/schema";
+import * as z from "zod/mini";
 import { EVIDENCE_FILE } from "../plans/folder.ts";
 import type { Plan } from "../plans/open.ts";
 import { runKey } from "../records/vocabulary.ts";
@@ -13,14 +16,24 @@ import { isTaskDone } from "../rules/task-state.ts";
 const LINE_FEED = 0x0a;
 
 export interface IndexedRun {
-  readonly task: string;
-  readonly criterion: string;
+  readonly task?: string;
+  readonly criterion?: string;
   readonly seq: number;
   readonly exit_code: number;
   readonly fingerprint: string;
 }
 
-export interface LostRun extends IndexedRun {
+const isIndexedRun = lazyGuard<IndexedRun>(() =>
+  z.object({
+    task: z.optional(z.string()),
+    criterion: z.optional(z.string()),
+    seq: z.number(),
+    exit_code: z.number(),
+    fingerprint: hex64(),
+  }),
+);
+
+export interface LostRun extends Required<IndexedRun> {
   /** It failed, and its task stands as done. */
   readonly wouldReopen: boolean;
 }
@@ -35,8 +48,7 @@ export function indexRun({ dir }: Plan, run: JournalEvent<"gate_run">, fingerpri
 
 /** The seq of the last run indexed for a criterion. No digest can show that a journal's last lines were cut; this can. */
 export function lastIndexedSeq(plan: Plan, task: string, criterion: string): number {
-  for (const run of newestFirst(plan))
-    if (run.task === task && run.criterion === criterion) return run.seq ?? 0;
+  for (const run of newestFirst(plan)) if (run.task === task && run.criterion === criterion) return run.seq;
   return 0;
 }
 
@@ -52,7 +64,8 @@ export function indexedRuns(plan: Pick<Plan, "dir">, since = -Infinity): Indexed
 
 /** The indexed runs that should be their criterion's newest in the journal, and are not there. */
 export function lostRuns(plan: Plan, indexed: readonly IndexedRun[]): LostRun[] {
-  const newest = new Map(indexed.map((run) => [runKey(run.task, run.criterion), run]));
+  const named = indexed.filter((run): run is Required<IndexedRun> => Boolean(run.task && run.criterion));
+  const newest = new Map(named.map((run) => [runKey(run.task, run.criterion), run]));
   const isDone = (task: Task | undefined): boolean => task !== undefined && isTaskDone(plan, task);
   return [...newest]
     .filter(([key, { seq }]) => seq > (plan.records.runs.get(key)?.seqs.at(-1) ?? 0))
@@ -68,17 +81,9 @@ function* newestFirst({ dir }: Pick<Plan, "dir">): Generator<IndexedRun> {
   const bytes = path && isFile(path) ? readFileSync(path) : Buffer.alloc(0);
   for (let end = bytes.length; end > 0; ) {
     const feed = bytes.lastIndexOf(LINE_FEED, end - 1);
-    yield* runIn(bytes.toString("utf8", feed + 1, end));
+    // A line that a crash cut short has the next one joined to it, so both are skipped.
+    const run = parseIfValid(bytes.toString("utf8", feed + 1, end), isIndexedRun);
+    if (run) yield run;
     end = feed;
-  }
-}
-
-/** A line that a crash cut short has the next one joined to it, and must not be read as either. */
-function runIn(line: string): IndexedRun[] {
-  try {
-    const run: IndexedRun = JSON.parse(line);
-    return /^[0-9a-f]{64}$/.test(run.fingerprint) ? [run] : [];
-  } catch {
-    return [];
   }
 }

@@ -6,7 +6,7 @@ import { canonicalJson, type JsonDocument, orThrow, prettyJson, Refusal } from "
 import { storedContract } from "../plans/contracts.ts";
 import { CONTRACT_FILE, chainFiles, MANIFEST_FILE, unusableFolderRefusal } from "../plans/folder.ts";
 import type { PlanRef } from "../plans/open.ts";
-import { confirmationMark } from "../records/vocabulary.ts";
+import { confirmationMark } from "../records/marks.ts";
 import { AMEND_HINT, liveApproval } from "../rules/preconditions.ts";
 import { assertRecordable, transact } from "../write/transaction.ts";
 import { type Person, personActor, planDigest } from "./person.ts";

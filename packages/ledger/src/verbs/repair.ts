@@ -1,11 +1,12 @@
 import {
-  ACKNOWLEDGEMENT,
+  acknowledgementMark,
   describeBadLine,
   describeTampering,
   dropBadLines,
   keepAside,
 } from "@dwp/journal/internal";
 import type { PlanRef } from "../plans/open.ts";
+import { reopeningMark } from "../records/marks.ts";
 import { type Transaction, transact } from "../write/transaction.ts";
 import { indexedRuns, lostRuns } from "./evidence-index.ts";
 
@@ -39,7 +40,7 @@ export function repairJournal(ref: PlanRef): Promise<Repaired> {
         type: "journal_repair",
         byte_offset: 0,
         cause: acknowledged.slice(0, 100).join("; "),
-        mark: ACKNOWLEDGEMENT,
+        mark: acknowledgementMark.draft({ acknowledges: "all" }),
       });
     }
     const reopenings = reopenTasks(transaction);
@@ -53,7 +54,7 @@ function reopenTasks({ plan, append }: Transaction): string[] {
     .filter(({ wouldReopen }) => wouldReopen)
     .map(({ task, criterion, seq }) => {
       const cause = `the failing run of ${criterion} at seq ${seq} is lost, and it had reopened ${task}`;
-      append({ type: "journal_repair", byte_offset: 0, cause, mark: { reopens: task } });
+      append({ type: "journal_repair", byte_offset: 0, cause, mark: reopeningMark.draft({ reopens: task }) });
       return cause;
     });
 }

@@ -1,7 +1,8 @@
 import { hashFile } from "@dwp/io/internal";
 import { orThrow, Refusal, someOf } from "@dwp/wire/internal";
 import type { Plan, PlanRef } from "../plans/open.ts";
-import { confirmationMark, SIGNOFF_COMMAND } from "../records/vocabulary.ts";
+import { confirmationMark } from "../records/marks.ts";
+import { SIGNOFF_COMMAND } from "../records/vocabulary.ts";
 import { approvalRefusal, findIntent, gateCommand, type Intent } from "../rules/preconditions.ts";
 import { transact } from "../write/transaction.ts";
 import { requireEvidence } from "./append.ts";

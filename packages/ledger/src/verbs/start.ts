@@ -3,8 +3,8 @@ import { type ChangedPath, commitSnapshot, headOf, pathMatcher, redactSecrets } 
 import type { Actor } from "@dwp/journal";
 import { orThrow, Refusal, someOf } from "@dwp/wire/internal";
 import type { Plan, PlanRef } from "../plans/open.ts";
+import { PATHS_RECORDED, protectedAtStart } from "../records/statements.ts";
 import type { Attempt } from "../records/types.ts";
-import { PATHS_RECORDED, protectedAtStart } from "../records/vocabulary.ts";
 import { protectedAtStartMessage } from "../rules/caveats.ts";
 import { approvalRefusal, findTask } from "../rules/preconditions.ts";
 import { isTaskDone, openPrerequisites } from "../rules/task-state.ts";

@@ -3,7 +3,8 @@ import type { EventDraft } from "@dwp/journal";
 import { cut, isJsonObject, type Json } from "@dwp/wire/internal";
 import type { Plan } from "../plans/open.ts";
 import { fieldsOf, type PacketFile, packetFiles, sidecarOf } from "../plans/packets.ts";
-import { handoffAccepted, handoffWritten, runKey } from "../records/vocabulary.ts";
+import { handoffAccepted, handoffWritten } from "../records/statements.ts";
+import { runKey } from "../records/vocabulary.ts";
 import { standingCompletion } from "../rules/window.ts";
 
 /**

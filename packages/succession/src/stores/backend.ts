@@ -1,24 +1,13 @@
 import type { LockOptions } from "@dwp/io";
-import type { Json } from "@dwp/wire";
 import type { LeadEntry } from "../record.ts";
 import type { Liveness } from "../takeover.ts";
-import type { Owner } from "./owner.ts";
+import type { Holding } from "./holding.ts";
 
 /** How often a watcher looks, on its own machine, for holders that have died. */
 export const LOOK_EVERY_MS = 250;
 
 /** What the key of a process's own heartbeat begins with. */
 export const MEMBER = "member/";
-
-/** What is stored under a key for as long as a process keeps renewing it. */
-export interface Holding {
-  readonly schema: "dwp/hold/v1";
-  /** Tells two holds of one process apart. */
-  readonly id: string;
-  readonly owner: Owner;
-  readonly ttl_s: number;
-  readonly value: Json;
-}
 
 export interface Grip {
   /** False if the store has let the hold expire. */

@@ -2,10 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type LockOptions, withPlanLock } from "@dwp/io";
 import { canonicalJson } from "@dwp/wire";
 import { type LeadEntry, leadEntrySchema } from "../record.ts";
-import { type Backend, type Grip, type Holding, LOOK_EVERY_MS, MEMBER } from "./backend.ts";
+import { type Backend, type Grip, LOOK_EVERY_MS, MEMBER } from "./backend.ts";
 import { EtcdError, type Gateway, type KeyValue, NOT_FOUND } from "./etcd-gateway.ts";
 import { grabFile } from "./file-holds.ts";
 import { holdsDir } from "./folder.ts";
+import { type Holding, parseHolding } from "./holding.ts";
 import { isKnownDead, type Owner } from "./owner.ts";
 import { pastSilentMembers } from "./silence.ts";
 import { parseStored } from "./stored.ts";
@@ -177,8 +178,8 @@ function unchangedSince(seen: KeyValue | undefined): object {
   return { target: "MOD", mod_revision: seen?.mod_revision ?? "0" };
 }
 
-function holdingOf({ value }: KeyValue): Holding {
-  return JSON.parse(decode(value));
+function holdingOf({ key, value }: KeyValue): Holding {
+  return parseHolding(decode(value), `the etcd key ${decode(key)}`);
 }
 
 function queueKey(queue: string): string {

@@ -1,7 +1,8 @@
 import { rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { createExclusive, listDir, writeAtomic } from "@dwp/io/internal";
-import type { Grip, Holding } from "./backend.ts";
+import type { Grip } from "./backend.ts";
+import { type Holding, parseHolding } from "./holding.ts";
 import { isKnownDead } from "./owner.ts";
 import { readIfPresent, unlessMissing } from "./stored.ts";
 
@@ -61,7 +62,7 @@ function readHold(dir: string, key: string, generation: number): FileHold | unde
   const beatAt = unlessMissing(() => statSync(path).mtimeMs);
   const text = readIfPresent(path);
   if (!text || beatAt === undefined) return undefined;
-  const holding: Holding = JSON.parse(text);
+  const holding = parseHolding(text, path);
   if (beatAt === RELEASED.getTime() || isKnownDead(holding.owner)) return { key, holding, state: "ended" };
   return { key, holding, state: now - beatAt < holding.ttl_s * 1000 ? "live" : "silent" };
 }

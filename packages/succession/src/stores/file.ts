@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { type LockOptions, listDir, withPlanLock, writeAtomic } from "@dwp/io/internal";
 import { prettyJson } from "@dwp/wire";
 import { type LeadEntry, leadEntrySchema } from "../record.ts";
-import { type Backend, type Grip, type Holding, LOOK_EVERY_MS } from "./backend.ts";
+import { type Backend, type Grip, LOOK_EVERY_MS } from "./backend.ts";
 import { readBinding, writeBinding } from "./binding.ts";
 import { grabFile, readHolds } from "./file-holds.ts";
 import { holdsDir, leadDir, messagesDir } from "./folder.ts";
+import type { Holding } from "./holding.ts";
 import { pastSilentMembers } from "./silence.ts";
 import { parseStored, readIfPresent, unlessMissing } from "./stored.ts";
 
