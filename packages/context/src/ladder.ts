@@ -6,9 +6,8 @@ import {
   closingStep,
   closuresOf,
   controlPairsOf,
-  criteriaNamedIn,
+  EvidenceRefusal,
   invariantStandings,
-  isBlocked,
   judgeCompletion,
   openPrerequisites,
   type Plan,
@@ -17,7 +16,7 @@ import {
 import { Refusal } from "@dwp/wire";
 import type { NextAction } from "./types.ts";
 
-/** The refusals of `complete` that more work cannot answer, unless it undoes something. */
+/** The refusals of `complete` that only an amendment, or undoing work, can settle. */
 const NEEDS_AUTHORITY = new Set([
   "no_check",
   "protected_path_changed",
@@ -25,7 +24,7 @@ const NEEDS_AUTHORITY = new Set([
   "tree_changed_during_run",
 ]);
 
-/** The first thing that stands between the task and its completion. The last rung asks `complete`'s own rule. */
+/** The first thing that stands between the task and its completion. Last of all, it asks `complete`'s own rule. */
 export async function nextActionOf(plan: Plan, task: Task): Promise<NextAction> {
   const unapproved = approvalRefusal(plan, "denied");
   if (unapproved) return { step: "approval", action: actionOf(unapproved) };
@@ -38,8 +37,8 @@ export async function nextActionOf(plan: Plan, task: Task): Promise<NextAction> 
   }
   const closing = criteriaAction(plan, task, attempt.startSeq);
   if (closing) return closing;
-  const verdict = await judgeCompletion(withoutDueInvariants(plan, attempt.startSeq), task);
-  if (verdict instanceof Refusal) return refusalAction(task, verdict);
+  const judged = await judgeCompletion(withoutDueInvariants(plan, attempt.startSeq), task);
+  if (judged instanceof Refusal) return refusalAction(judged);
   return { step: "complete", action: `Every criterion is closed. Complete the task: ${complete}` };
 }
 
@@ -51,7 +50,7 @@ function startAction(plan: Plan, task: Task): NextAction {
 
 function criteriaAction(plan: Plan, task: Task, startSeq: number): NextAction | undefined {
   const open = closuresOf(plan, task).filter(({ satisfied }) => !satisfied);
-  const blocked = open.filter(isBlocked);
+  const blocked = open.filter((closure) => closure.blocked);
   if (blocked.length > 0) {
     const reasons = blocked.map(({ criterion, mechanism }) => `${criterion} is ${mechanism}`).join("; ");
     return { step: "authority", action: `${reasons}. Remove the cause, or ask a person: dwp escalate` };
@@ -68,7 +67,7 @@ function criteriaAction(plan: Plan, task: Task, startSeq: number): NextAction | 
   return { step: "control", action: `${lead} ${control}`, criteria: idsOf(uncontrolled) };
 }
 
-/** A closure names one need, and the gate first. The ladder puts a control that has yet to run before it. */
+/** Where both the gate and the control are lacking, a closure names the gate. The next action is the control. */
 function lacksControl(plan: Plan, { criterion, needs }: Closure, startSeq: number): boolean {
   const declared = plan.index.criteria.get(criterion);
   const pair = controlPairsOf(plan, criterion).at(-1);
@@ -84,14 +83,15 @@ function withoutDueInvariants(plan: Plan, startSeq: number): Plan {
   return { ...plan, contract: { ...plan.contract, invariants } };
 }
 
-function refusalAction(task: Task, refusal: Refusal): NextAction {
+function refusalAction(refusal: Refusal): NextAction {
   const action = actionOf(refusal);
   if (NEEDS_AUTHORITY.has(refusal.code)) return { step: "authority", action };
-  const named = criteriaNamedIn(refusal.next).filter((id) =>
-    task.gate_intent.some((it) => it.criterion === id),
-  );
-  const step = refusal.next.startsWith("dwp outcomes control") ? "control" : "evidence";
-  return { step, action, criteria: named.length > 0 ? named : undefined };
+  if (!(refusal instanceof EvidenceRefusal)) return { step: "evidence", action };
+  return {
+    step: refusal.evidence === "control" ? "control" : "evidence",
+    action,
+    criteria: [refusal.criterion],
+  };
 }
 
 function actionOf({ message, next }: Refusal): string {

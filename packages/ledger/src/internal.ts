@@ -1,6 +1,6 @@
 // For dwp's own packages. Any release may change it.
 
-export { EXIT_EMPTY_PASS, runCheck } from "./check/run-check.ts";
+export { EXIT_EMPTY_PASS, isSilentPass, runCheck } from "./check/run-check.ts";
 export { filesRunBy, TEST_FILE, testFilesNamedIn } from "./check/test-files.ts";
 export * from "./index.ts";
 export { allocatePlan } from "./plans/allocate.ts";
@@ -65,7 +65,6 @@ export type { Attempt, Run } from "./records/types.ts";
 export {
   type Circumstance,
   checkKey,
-  criteriaNamedIn,
   isCircumstance,
   isRealFailure,
   REVIEW_STATES,
@@ -73,7 +72,7 @@ export {
   TERMINAL_MARKER,
 } from "./records/vocabulary.ts";
 export { closureOf, isBlocked } from "./rules/closure.ts";
-export { closingStep, judgeScope, recordsRefusal } from "./rules/completion.ts";
+export { closingStep, EvidenceRefusal, judgeScope, recordsRefusal } from "./rules/completion.ts";
 export { type InvariantStanding, invariantStandings, invariantStep } from "./rules/invariants.ts";
 export {
   AMEND_HINT,

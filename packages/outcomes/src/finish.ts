@@ -3,9 +3,9 @@ import {
   type Completed,
   closureOf,
   completeTask,
-  EXIT_EMPTY_PASS,
   findTask,
   type GateResult,
+  isSilentPass,
   isTaskDone,
   judgeCompletion,
   openPlan,
@@ -86,7 +86,7 @@ async function isProvenByControl(
   step: FinishStep,
 ): Promise<boolean> {
   const { criterion } = step;
-  const wasSilent = step.kind === "gate" && step.exitCode === EXIT_EMPTY_PASS && step.tail === "";
+  const wasSilent = step.kind === "gate" && isSilentPass(step);
   if (!wasSilent || !isControlled(openPlan(ref).index.criteria.get(criterion) as Criterion)) return false;
   return (
     (await runControl(ref, { task, criterion, signal, inferArtifacts: true })).verdict === "discriminating"

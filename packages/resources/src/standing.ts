@@ -37,13 +37,13 @@ export function standingsOf(budget: Budget, now?: Instant): Standing[] {
   return budget.contract.resource_envelope.limits.map((limit) => {
     const unit = readUnit(limit.unit);
     const measure = unit?.measure;
-    const { mode, spent = null } = counterOf(budget, limit, unit, now);
+    const { enforced, mode, spent = null } = counterOf(budget, limit, unit, now);
     const pending = pendingOf(budget.state, limit);
     return {
       limit,
       measure,
       mode,
-      enforced: mode.startsWith("enforced"),
+      enforced,
       ability: isMetered(measure) ? METER_ABILITY[measure] : null,
       spent,
       pending,
@@ -67,24 +67,27 @@ function counterOf(
   limit: Limit,
   unit: Unit | undefined,
   now: Instant | undefined,
-): { mode: string; spent?: Numeric } {
-  if (limit.enforcement === "advisory") return { mode: "advisory (declared advisory)" };
+): { enforced: boolean; mode: string; spent?: Numeric } {
+  if (limit.enforcement === "advisory") return { enforced: false, mode: "advisory (declared advisory)" };
   if (!unit) {
-    return { mode: `advisory (counter family unknown for unit '${limit.unit}' and so nothing counts it)` };
+    return {
+      enforced: false,
+      mode: `advisory (counter family unknown for unit '${limit.unit}' and so nothing counts it)`,
+    };
   }
   const { measure, scale } = unit;
   if (!isMetered(measure)) {
     const count = measure === "time" ? rounded(elapsedSeconds(state, now) / scale, 4) : state[measure];
-    return { mode: "enforced (journal-computed counter)", spent: float(count) };
+    return { enforced: true, mode: "enforced (journal-computed counter)", spent: float(count) };
   }
   const ability = METER_ABILITY[measure];
   if (!abilities[ability]) {
-    return { mode: `advisory (host cannot meter: no ${ability} capability on this host)` };
+    return { enforced: false, mode: `advisory (host cannot meter: no ${ability} capability on this host)` };
   }
   const sample = state.observed.get(limit.id);
   return sample
-    ? { mode: "enforced (observed meter sample)", spent: readingOf(sample) }
-    : { mode: "enforced-pending-only (unmetered spend: no observed sample yet)" };
+    ? { enforced: true, mode: "enforced (observed meter sample)", spent: readingOf(sample) }
+    : { enforced: true, mode: "enforced-pending-only (unmetered spend: no observed sample yet)" };
 }
 
 function pendingOf({ reservations }: ResourceState, { id, unit }: Limit): number {

@@ -8,6 +8,8 @@ export type FieldPath = readonly (string | number)[];
 export interface Problem {
   readonly path: FieldPath;
   readonly message: string;
+  /** Set where a schema found that the field should not be there, or should. */
+  readonly kind?: "unknown_field" | "missing_field";
 }
 
 /** Parsed JSON that remembers where it came from, so that a problem can name its line. */

@@ -90,7 +90,7 @@ export function uniqueArray<T extends z.ZodMiniType>(item: T, minItems = 0): z.Z
 export function validate<T extends z.ZodMiniType>(schema: T, value: unknown): Validated<z.output<T>> {
   // Asking only for yes or no is quicker, and far quicker for a schema from `z.compile`.
   if (z.validate(schema, value)) return { ok: true, value: value as z.output<T> };
-  const result = z.safeParse(schema, value, { error: wordIssue });
+  const result = z.safeParse(schema, value, { error: wordIssue, reportInput: true });
   return { ok: false, problems: (result.error?.issues ?? []).flatMap((issue) => problemsOf(issue, [])) };
 }
 
@@ -122,12 +122,19 @@ export function toJsonSchema(schema: z.ZodMiniType, id: string): Keywords {
 function problemsOf(issue: z.core.$ZodIssue, parent: Problem["path"]): Problem[] {
   const path = [...parent, ...(issue.path as Problem["path"])];
   if (issue.code === "unrecognized_keys") {
-    return issue.keys.map((key) => ({ path: [...path, key], message: "unknown field" }));
+    return issue.keys.map((key) => ({
+      path: [...path, key],
+      message: "unknown field",
+      kind: "unknown_field",
+    }));
   }
   const inner = issue.code === "invalid_union" ? intendedBranch(issue.errors) : undefined;
   if (inner) return inner.flatMap((each) => problemsOf(each, path));
   const cause = issue.code === "invalid_key" ? issue.issues[0] : undefined;
-  return [{ path, message: (cause ?? issue).message }];
+  const { message } = cause ?? issue;
+  // A union words its own message, which lists the forms that it accepts.
+  const isMissing = issue.input === undefined && issue.code !== "invalid_union";
+  return [isMissing ? { path, message, kind: "missing_field" } : { path, message }];
 }
 
 /** If only one form of a union is of the value's type, that is the form which was meant. */

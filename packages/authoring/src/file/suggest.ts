@@ -34,13 +34,12 @@ export function didYouMean(word: string, candidates: readonly string[]): string 
 }
 
 /** Adds what the JSON Schema knows to a problem of shape: the field that was meant, or what a missing one is for. */
-export function withSuggestion({ path, message }: Problem, schema: SchemaNode): Problem {
+export function withSuggestion({ path, message, kind }: Problem, schema: SchemaNode): Problem {
   const field = String(path.at(-1));
   const siblings = nodesAt(schema, path.slice(0, -1)).find((node) => node.properties)?.properties ?? {};
   const description = siblings[field]?.description;
-  if (message === "unknown field")
-    return { path, message: message + fieldAdvice(field, Object.keys(siblings)) };
-  if (message.startsWith("is missing") && description)
+  if (kind === "unknown_field") return { path, message: message + fieldAdvice(field, Object.keys(siblings)) };
+  if (kind === "missing_field" && description)
     return { path, message: `is missing; add ${field}: ${description}` };
   return { path, message };
 }

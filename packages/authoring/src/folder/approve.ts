@@ -26,7 +26,7 @@ export async function approve(ref: PlanRef, proposal: Proposal, request: Approva
   if (proposal.kind !== "unchanged") {
     // The approval holds the digest of the README, so that is written first.
     const restoreReadme = updateReadme(ref.dir, proposal.contract);
-    await record(withoutDraftWarnings(ref), proposal, request).catch((error: unknown) => {
+    await record(ref, proposal, request).catch((error: unknown) => {
       restoreReadme();
       throw error;
     });
@@ -38,17 +38,20 @@ export async function approve(ref: PlanRef, proposal: Proposal, request: Approva
 
 async function record(ref: PlanRef, { contract, file }: Proposal, request: ApprovalRequest): Promise<void> {
   const draft = asDocument(contract, `revision ${contract.revision}`);
+  // The proposal has already given the draft's warnings, by their lines in the plan file.
+  const onDraftWarning = (): void => {};
   if (contract.revision > 1) {
     const marker = request.confirmed ? TERMINAL_MARKER : undefined;
-    await amend(ref, { ...request, draft, marker, reason: request.note ?? `${basename(file)} was edited` });
+    await amend(ref, {
+      ...request,
+      draft,
+      onDraftWarning,
+      marker,
+      reason: request.note ?? `${basename(file)} was edited`,
+    });
     return;
   }
   writeDraft(ref.dir, contract);
-  await materialize(ref, { ...request, draft });
+  await materialize(ref, { ...request, draft, onDraftWarning });
   rmSync(join(ref.dir, DRAFT_FILE), { force: true });
-}
-
-/** The proposal has already given these, by their lines in the plan file. */
-function withoutDraftWarnings(ref: PlanRef): PlanRef {
-  return { ...ref, warn: (message) => (message.startsWith("contract.") ? undefined : ref.warn?.(message)) };
 }

@@ -70,14 +70,19 @@ export async function runCheck(request: CheckRequest): Promise<CheckResult> {
     stderr.end();
 
     const unmet = expected?.found() === false ? unmetExpectation(expect) : undefined;
-    const verdict = verdictOn(run, timeoutSeconds, judge.objection() ?? unmet);
-    await log.finish(verdict);
+    const exit = judgeExit(run, timeoutSeconds, judge.objection() ?? unmet);
+    await log.finish(exit);
     const tail = tails.flatMap(({ text }) => text() || []).join("\n");
-    const unexpected = unmet !== undefined && verdict.reason === unmet;
-    return { ...verdict, unexpected, timedOut: run.timedOut, aborted: run.aborted, tail };
+    const unexpected = unmet !== undefined && exit.reason === unmet;
+    return { ...exit, unexpected, timedOut: run.timedOut, aborted: run.aborted, tail };
   } finally {
     log.close();
   }
+}
+
+/** The check passed without printing anything, so dwp failed it. */
+export function isSilentPass({ exitCode, tail }: Pick<CheckResult, "exitCode" | "tail">): boolean {
+  return exitCode === EXIT_EMPTY_PASS && tail === "";
 }
 
 type Sink = (chunk: Uint8Array) => void;
@@ -88,9 +93,9 @@ function toAll(...sinks: Sink[]): Sink {
   };
 }
 
-type Verdict = Pick<CheckResult, "exitCode" | "reason">;
+type JudgedExit = Pick<CheckResult, "exitCode" | "reason">;
 
-function verdictOn(run: ProcessResult, timeoutSeconds: number, objection: string | undefined): Verdict {
+function judgeExit(run: ProcessResult, timeoutSeconds: number, objection: string | undefined): JudgedExit {
   if (run.timedOut) {
     const reason = `The check hit its timeout after ${timeoutSeconds}s and was ended. If it needs longer, raise its timeout.`;
     return { exitCode: EXIT_TIMEOUT, reason };

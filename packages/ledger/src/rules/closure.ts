@@ -14,6 +14,8 @@ export interface Closure {
   readonly satisfied: boolean;
   /** The standard's word for how it closed, or `open (why)` or `blocked (why)`. */
   readonly mechanism: string;
+  /** Set where more work alone cannot close it. */
+  readonly blocked?: true;
   /** What would close it. */
   readonly needs?: "gate" | "signoff" | "control" | "authority";
   /** The passing run that counts. A criterion that still needs its control can have one. */
@@ -23,7 +25,7 @@ export interface Closure {
   readonly authority?: string;
 }
 
-type Verdict = Omit<Closure, "criterion">;
+type Standing = Omit<Closure, "criterion">;
 
 /** One closure for each `gate_intent` entry, from the records alone: `complete` also looks at the disk. */
 export function closuresOf(plan: Plan, task: Task): Closure[] {
@@ -34,21 +36,21 @@ export function closureOf(plan: Plan, task: Task, criterionId: string): Closure 
   const criterion = plan.index.criteria.get(criterionId) as Criterion;
   const isOurs = plan.records.attempts.get(task.id)?.ours ?? true;
   const window = windowOf(plan, task, criterionId);
-  const verdict = isOurs
+  const standing = isOurs
     ? byOurRule(plan, task, criterion, window)
     : byReferenceRule(plan, task, criterion, window);
   return {
     criterion: criterionId,
-    ...(verdict.satisfied ? verdict : (reconciled(plan, criterion, window) ?? verdict)),
+    ...(standing.satisfied ? standing : (reconciled(plan, criterion, window) ?? standing)),
   };
 }
 
-/** More work alone cannot close it. */
+/** For an entry of the standard's closure document, which has no field for it. A `Closure` has `blocked`. */
 export function isBlocked({ mechanism }: Pick<Closure, "mechanism">): boolean {
   return mechanism.startsWith("blocked");
 }
 
-function byReferenceRule(plan: Plan, task: Task, criterion: Criterion, window: number): Verdict {
+function byReferenceRule(plan: Plan, task: Task, criterion: Criterion, window: number): Standing {
   const run = referencePass(plan, task.id, criterion.id);
   if (!run || run.seq < window) return noEvidence(plan, task, criterion, window);
   const pair = plan.records.pairs
@@ -61,7 +63,7 @@ function byReferenceRule(plan: Plan, task: Task, criterion: Criterion, window: n
     : closedBy(run);
 }
 
-function byOurRule(plan: Plan, task: Task, criterion: Criterion, window: number): Verdict {
+function byOurRule(plan: Plan, task: Task, criterion: Criterion, window: number): Standing {
   const runs = plan.records.runs.get(runKey(task.id, criterion.id));
   const run = newest(
     Object.values(runs?.latest ?? {}).filter(
@@ -81,9 +83,11 @@ function byOurRule(plan: Plan, task: Task, criterion: Criterion, window: number)
   return control ? { ...control, run } : closedBy(run);
 }
 
-/** With neither a run nor a pair, the standard reports the missing pair. */
-function controlFirst(control: Verdict | undefined): Partial<Verdict> {
-  return control && !control.satisfied ? { mechanism: control.mechanism } : {};
+/** Where both the run and the control are lacking, the standard reports the control. */
+function controlFirst(control: Standing | undefined): Partial<Standing> {
+  if (!control || control.satisfied) return {};
+  const { mechanism, blocked } = control;
+  return blocked ? { mechanism, blocked } : { mechanism };
 }
 
 function flawOf(run: Run, check: string): string | undefined {
@@ -99,8 +103,8 @@ function byControl(
   task: Task,
   criterion: Criterion,
   { window, check, isDone }: { window: number; check: string; isDone: boolean },
-): Verdict {
-  const open = (mechanism: string): Verdict => ({ satisfied: false, mechanism, needs: "control" });
+): Standing {
+  const open = (mechanism: string): Standing => ({ satisfied: false, mechanism, needs: "control" });
   const pairs = (plan.records.pairs.get(criterion.id) ?? []).filter(({ seq }) => seq >= window);
   if (pairs.length === 0) return open("open (no in-window control pair)");
   if (pairs.every(({ trust }) => trust !== "observed"))
@@ -110,13 +114,13 @@ function byControl(
   const pair = isDone ? ours.findLast(({ verdict }) => verdict === "discriminating") : ours.at(-1);
   if (!pair) return open("open (no pair was run by dwp with the declared check)");
   if (pair.verdict === "control_unavailable")
-    return open(`blocked (control unavailable: see seq ${pair.seq})`);
+    return { ...open(`blocked (control unavailable: see seq ${pair.seq})`), blocked: true };
   if (pair.verdict !== "discriminating") return open(`open (control did not discriminate: ${pair.verdict})`);
   return { satisfied: true, mechanism: "control_pair", pair };
 }
 
-/** A reconciliation is a person's word, so it closes only what a person's word may close. */
-function reconciled({ records }: Plan, criterion: Criterion, window: number): Verdict | undefined {
+/** A reconciliation is only a person's assertion, so it can close only a criterion that accepts nothing but assertions. */
+function reconciled({ records }: Plan, criterion: Criterion, window: number): Standing | undefined {
   const reconciliation = records.reconciliations.get(criterion.id);
   // A task that has not started has no window, and the standard still judges its reconciliation.
   const since = window === Infinity ? (records.floors.get(criterion.id) ?? 0) : window;
@@ -133,15 +137,16 @@ function reconciled({ records }: Plan, criterion: Criterion, window: number): Ve
     return {
       satisfied: false,
       mechanism: `blocked (reconciliation without amendment authority at seq ${reconciliation.seq})`,
+      blocked: true,
       needs: "authority",
     };
   }
-  const acceptsWord =
+  const acceptsAssertion =
     criterion.accepted_evidence.every((trust) => trust === "asserted") && !isControlled(criterion);
-  return acceptsWord ? { satisfied: true, mechanism: "reconciled", authority } : undefined;
+  return acceptsAssertion ? { satisfied: true, mechanism: "reconciled", authority } : undefined;
 }
 
-function noEvidence(plan: Plan, task: Task, criterion: Criterion, window: number): Verdict {
+function noEvidence(plan: Plan, task: Task, criterion: Criterion, window: number): Standing {
   const stale =
     plan.records.runs.get(runKey(task.id, criterion.id))?.seqs.filter((seq) => seq < window) ?? [];
   const why = stale.length > 0 ? `evidence stale: ${stale.join(",")}` : "no in-window accepted evidence";
@@ -152,6 +157,6 @@ function evidenceNeeded(criterion: Criterion): Closure["needs"] {
   return isRunnable(criterion) ? "gate" : "signoff";
 }
 
-function closedBy(run: Run): Verdict {
+function closedBy(run: Run): Standing {
   return { satisfied: true, mechanism: run.command === SIGNOFF_COMMAND ? "signoff" : "evidence", run };
 }

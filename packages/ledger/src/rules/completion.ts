@@ -1,11 +1,11 @@
 import { isRunnable, type Task } from "@dwp/contract/internal";
 import { pathMatcher } from "@dwp/io/internal";
 import { describeTampering } from "@dwp/journal/internal";
-import { denied, type Refusal, someOf } from "@dwp/wire/internal";
+import { denied, Refusal, someOf } from "@dwp/wire/internal";
 import type { Plan } from "../plans/open.ts";
 import type { Attempt } from "../records/types.ts";
 import { runKey } from "../records/vocabulary.ts";
-import { type Closure, closuresOf, isBlocked } from "./closure.ts";
+import { type Closure, closuresOf } from "./closure.ts";
 import { type InvariantStanding, invariantFinding, invariantStandings, invariantStep } from "./invariants.ts";
 import { AMEND_HINT, approvalRefusal, gateCommand, notStarted, signoffCommand } from "./preconditions.ts";
 import { openDelegations } from "./task-state.ts";
@@ -21,6 +21,18 @@ export interface EvidenceCheck {
   readonly rewritten: readonly string[];
   /** The files that have changed since. Undefined if the tree differs and the old one is gone. */
   readonly changedSince: readonly string[] | undefined;
+}
+
+/** A refusal of `complete` that is about one run or control, which has to be repeated. */
+export class EvidenceRefusal extends Refusal {
+  readonly criterion: string;
+  readonly evidence: EvidenceCheck["kind"];
+
+  constructor({ criterion, kind }: EvidenceCheck, code: string, message: string, next: string) {
+    super({ kind: "denied", code, message, next });
+    this.criterion = criterion;
+    this.evidence = kind;
+  }
 }
 
 /** Why the records do not allow the task to complete, leaving aside the invariants that dwp checks itself. */
@@ -55,20 +67,23 @@ export function invariantsRefusal(
   );
 }
 
-export function evidenceRefusal(task: Task, check: EvidenceCheck): Refusal | undefined {
+export function evidenceRefusal(task: Task, check: EvidenceCheck): EvidenceRefusal | undefined {
   const { criterion, kind, seq, forgery, rewritten, changedSince } = check;
   const subject = `the ${kind} of ${criterion} at seq ${seq}`;
   const rerun = kind === "gate" ? gateCommand(task.id, criterion) : controlCommand(task.id, criterion);
-  if (forgery) return denied("evidence_edited", `${subject} cannot be trusted: ${forgery}`, rerun);
+  if (forgery)
+    return new EvidenceRefusal(check, "evidence_edited", `${subject} cannot be trusted: ${forgery}`, rerun);
   if (rewritten.length > 0) {
-    return denied(
+    return new EvidenceRefusal(
+      check,
       "tree_changed_during_run",
       `files changed while ${subject} ran: ${someOf(rewritten)}`,
       `If the check writes them, git-ignore them or ${AMEND_HINT} to list them in the policy's \`outputs\`. Otherwise: ${rerun}`,
     );
   }
   if (changedSince?.length === 0) return undefined;
-  return denied(
+  return new EvidenceRefusal(
+    check,
     "tree_changed",
     `files changed since ${subject}${changedSince ? `: ${someOf(changedSince)}` : ""}`,
     rerun,
@@ -104,8 +119,8 @@ export function judgeScope(
 }
 
 /** The command that would close an open criterion. */
-export function closingStep(plan: Plan, task: Task, { criterion, needs, mechanism }: Closure): string {
-  if (needs === "control" && isBlocked({ mechanism })) {
+export function closingStep(plan: Plan, task: Task, { criterion, needs, blocked }: Closure): string {
+  if (needs === "control" && blocked) {
     return `If its old leg cannot be made to run, ${AMEND_HINT} to exempt the criterion. Otherwise mend that, then: ${controlCommand(task.id, criterion)}`;
   }
   if (needs === "control") return controlCommand(task.id, criterion);
@@ -128,7 +143,7 @@ function delegationsRefusal(plan: Plan, task: Task): Refusal | undefined {
   );
 }
 
-/** A newer run replaces an edited one. Any other edited line of the attempt may have been what barred it. */
+/** An edited run does no harm, since a newer run replaces it. Any other edited line may hide a reason to refuse the task. */
 function editedLineRefusal(
   { history, records }: Plan,
   task: Task,

@@ -20,6 +20,8 @@ export interface AmendRequest extends Person {
   readonly marker?: string;
   /** Default: the live contract's. */
   readonly mechanism?: Payload<"approval">["mechanism"];
+  /** Hears of doubts about the draft that do not stop it. Default: the `warn` of the `PlanRef`. */
+  readonly onDraftWarning?: (message: string) => void;
 }
 
 export interface Amended {
@@ -52,7 +54,7 @@ export function amend(ref: PlanRef, request: AmendRequest): Promise<Amended> {
         invalidated: [],
       };
     const amended = record(transaction, request, decided.contract, decided.changes);
-    for (const warning of decided.warnings) ref.warn?.(warning);
+    for (const warning of decided.warnings) (request.onDraftWarning ?? ref.warn)?.(warning);
     return amended;
   });
 }

@@ -16,6 +16,8 @@ export interface MaterializeRequest extends Person {
   /** Default: `plan_authorship`. */
   readonly mechanism?: Payload<"approval">["mechanism"];
   readonly note?: string;
+  /** Hears of doubts about the draft that do not stop it. Default: the `warn` of the `PlanRef`. */
+  readonly onDraftWarning?: (message: string) => void;
 }
 
 export interface Materialized {
@@ -42,7 +44,7 @@ export async function materialize(ref: PlanRef, request: MaterializeRequest): Pr
     resumed = writeContractFiles(dir, contract);
   };
   return transact(ref, { access: "person", prepare }, ({ plan, append }) => {
-    for (const warning of warnings) ref.warn?.(warning);
+    for (const warning of warnings) (request.onDraftWarning ?? ref.warn)?.(warning);
     const earlier = liveApproval(plan);
     const { seq } =
       earlier && (earlier.confirmed || !confirmed)
