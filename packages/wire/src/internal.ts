@@ -4,6 +4,7 @@ export { sha256 } from "./digest.ts";
 export { pathText } from "./document.ts";
 export * from "./index.ts";
 export { type Instant, instantOf } from "./instant.ts";
+export { type LinePiece, LineSplitter } from "./lines.ts";
 export { markdownFence, markdownTable, markdownText } from "./markdown.ts";
 export { float } from "./numbers.ts";
 export { fitsNesting, isJsonObject, MAX_NESTING, parseJsonLine } from "./parse-json.ts";

@@ -1,13 +1,13 @@
 import { isUtf8 } from "node:buffer";
 import { closeSync, openSync } from "node:fs";
-import { describeProblems, parseJsonLine } from "@dwp/wire/internal";
+import { describeProblems, LineSplitter, parseJsonLine } from "@dwp/wire/internal";
 import type { JournalEvent } from "../events/types.ts";
 import { validateEvent } from "../events/validate.ts";
 import { chunksOf } from "./files.ts";
 
 export const MAX_EVENT_BYTES = 1 << 20;
 
-const LINE_FEED = 0x0a;
+const TOO_LONG: Fault = { kind: "too_long", problems: ["it is over the limit of 1 MiB for an event"] };
 
 /** A place between two lines. */
 export interface Position {
@@ -36,35 +36,28 @@ export interface Line {
 
 /** Streams a journal file's lines, each read as an event or a fault, in bounded memory. */
 export function* linesOf(fd: number, from: Position = { bytes: 0, lines: 0 }): Generator<Line> {
+  const splitter = new LineSplitter(MAX_EVENT_BYTES);
   let number = from.lines;
-  let start = from.bytes;
-  let chunkStart = from.bytes;
-  let carried: Buffer[] = [];
+  let end = from.bytes;
+  let start = end;
+  // A line comes in several pieces only if it is over the limit, and then its last piece is not worth reading.
+  const finishLine = (last: Buffer, terminated: boolean): Line => {
+    const isTooLong = end - start - Number(terminated) > MAX_EVENT_BYTES;
+    number += 1;
+    const line = { number, start, end, terminated, content: isTooLong ? TOO_LONG : readContent(last) };
+    start = end;
+    return line;
+  };
 
   for (const chunk of chunksOf(fd, from.bytes)) {
-    let at = 0;
-    for (let feed = chunk.indexOf(LINE_FEED); feed !== -1; feed = chunk.indexOf(LINE_FEED, at)) {
-      const piece = chunk.subarray(at, feed);
-      const end = chunkStart + feed + 1;
-      const content = readContent(carried.length === 0 ? piece : Buffer.concat([...carried, piece]));
-      number += 1;
-      yield { number, start, end, terminated: true, content };
-      carried = [];
-      start = end;
-      at = feed + 1;
+    for (const { bytes, terminated } of splitter.push(chunk)) {
+      end += bytes.length + Number(terminated);
+      if (terminated) yield finishLine(bytes, true);
     }
-    // Once a line is over the limit, the rest of it need not be kept to say so.
-    if (chunkStart - start <= MAX_EVENT_BYTES) carried.push(Buffer.from(chunk.subarray(at)));
-    chunkStart += chunk.length;
   }
-  if (start === chunkStart) return;
-  yield {
-    number: number + 1,
-    start,
-    end: chunkStart,
-    terminated: false,
-    content: readContent(Buffer.concat(carried)),
-  };
+  const rest = splitter.end()[0]?.bytes ?? Buffer.alloc(0);
+  end += rest.length;
+  if (end > start) yield finishLine(rest, false);
 }
 
 /** `linesOf` for a file that need not belong to a plan. */
@@ -78,8 +71,6 @@ export function* readJournalFile(path: string): Generator<Line> {
 }
 
 function readContent(bytes: Buffer): Content {
-  if (bytes.length > MAX_EVENT_BYTES)
-    return { kind: "too_long", problems: ["it is over the limit of 1 MiB for an event"] };
   if (!isUtf8(bytes)) return { kind: "not_utf8", problems: ["it is not UTF-8"] };
   // Trimming drops a BOM and a carriage return too, so an editor's line ends change no digest.
   const text = bytes.toString().trim();

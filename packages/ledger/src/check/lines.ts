@@ -1,4 +1,6 @@
+import { StringDecoder } from "node:string_decoder";
 import { stripVTControlCharacters } from "node:util";
+import { type LinePiece, LineSplitter } from "@dwp/wire/internal";
 
 export interface LineReader {
   write(chunk: Uint8Array): void;
@@ -6,32 +8,27 @@ export interface LineReader {
 }
 
 /** A longer line is read in pieces, so that output with no line break cannot fill the memory. */
-const MAX_LINE = 64 * 1024;
+const MAX_LINE_BYTES = 64 * 1024;
+const BYTE_ORDER_MARK = "\ufeff";
 
 /** Turns a stream of any bytes into lines without colour codes. */
 export function readLines(onLine: (line: string) => void): LineReader {
-  const decoder = new TextDecoder();
-  let partial = "";
+  const splitter = new LineSplitter(MAX_LINE_BYTES);
+  // It keeps the first bytes of a character that is cut in two by the end of a piece.
+  const decoder = new StringDecoder("utf8");
 
-  function write(chunk: Uint8Array): void {
-    const lines = (partial + decoder.decode(chunk, { stream: true })).split("\n");
-    partial = lines.pop() ?? "";
-    lines.forEach(emit);
-    if (partial.length > MAX_LINE) end();
+  function read(pieces: readonly LinePiece[]): void {
+    for (const { bytes, terminated } of pieces) emit(terminated ? decoder.end(bytes) : decoder.write(bytes));
   }
 
-  function end(): void {
-    if (partial !== "") emit(partial);
-    partial = "";
-  }
-
-  function emit(line: string): void {
+  function emit(decoded: string): void {
+    const line = decoded.startsWith(BYTE_ORDER_MARK) ? decoded.slice(1) : decoded;
     const text = (line.includes("\x1b") ? withoutEscapes(line) : line).trimEnd();
     // A terminal shows only what follows the last carriage return.
     onLine(text.slice(text.lastIndexOf("\r") + 1));
   }
 
-  return { write, end };
+  return { write: (chunk) => read(splitter.push(chunk)), end: () => read(splitter.end()) };
 }
 
 /** `tput sgr0`, which cargo and bats use, also selects a character set. */

@@ -1,0 +1,26 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { LineSplitter } from "../src/internal.ts";
+
+const written = (pieces) => pieces.map(({ bytes, terminated }) => `${bytes}${terminated ? "\n" : ""}`);
+const chunks = fc.array(fc.string({ unit: fc.constantFrom("a", "b", "\r", "\n") }));
+
+/** Pushes every chunk through one buffer, as a file's reader does. */
+function split(texts, maxBytes) {
+  const [splitter, buffer] = [new LineSplitter(maxBytes), Buffer.alloc(100)];
+  const pieces = texts.flatMap((text) => written(splitter.push(buffer.subarray(0, buffer.write(text)))));
+  return [...pieces, ...written(splitter.end())];
+}
+
+test("the lines are the same wherever the chunks end", () => {
+  fc.assert(
+    fc.property(chunks, (texts) => {
+      expect(split(texts, Infinity)).toEqual(texts.join("").match(/[^\n]*\n|[^\n]+/g) ?? []);
+    }),
+  );
+});
+
+test("an unfinished line is given out in pieces once it is over the limit, and no byte is lost", () => {
+  expect(split(["ab", "c", "d", "e\nf"], 3)).toEqual(["abcd", "e\n", "f"]);
+  fc.assert(fc.property(chunks, (texts) => void expect(split(texts, 3).join("")).toBe(texts.join(""))));
+});
