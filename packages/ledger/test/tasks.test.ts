@@ -7,14 +7,18 @@ import {
   amend,
   appendRaw,
   caveatsOf,
+  checkKey,
+  closuresOf,
   completeTask,
   findReusableRun,
+  latestRunOf,
   repairJournal,
   rollJournal,
   runGate,
   signOff,
   startTask,
   taskStates,
+  transact,
 } from "../src/internal.ts";
 
 const A = { task: "T-a", criterion: "AC-a" };
@@ -80,6 +84,21 @@ test("a failure reopens a done task and is never replayed; the next pass needs c
   expect(await runGate(plan.ref, A)).toMatchObject({ exitCode: 0, reused: true });
   expect((await findReusableRun(plan.ref, { task: "a", criterion: "a" })).run).toMatchObject({ exitCode: 0 });
   expect(stateOf(plan)).toBe("in_progress");
+});
+
+test("a passing run counts only if it is a run of the declared check", async () => {
+  const plan = await passed();
+  const { mark, evidencePath } = latestRunOf(plan.open(), A.task, A.criterion);
+  const recordPass = (check) =>
+    transact(plan.ref, {}, ({ append }) =>
+      append({ ...referenceRun(0), evidence_path: evidencePath, mark: { ...mark, check } }),
+    );
+  await recordPass(checkKey("true"));
+  await expect(completeTask(plan.ref, A)).rejects.toEqual(refusal("criteria_open", "was of another check"));
+  expect(closuresOf(plan.open(), plan.open().index.tasks.get(A.task))).toMatchObject([{ satisfied: false }]);
+
+  await recordPass(mark.check);
+  await completeTask(plan.ref, A);
 });
 
 test("an amendment reopens only the tasks whose evidence it voids", async () => {
