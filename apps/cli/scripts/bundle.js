@@ -5,10 +5,10 @@
  * dist/vendor/*.cjs    big libraries that few commands use
  * dist/bin/dwp         what checks and agents find on their PATH
  */
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 import { licensesOf } from "./licenses.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -28,6 +28,8 @@ const common = {
 };
 // Names stay, so that a bug's stack trace can be read.
 const compact = { ...common, minifyWhitespace: true, minifySyntax: true, lineLimit: 200 };
+
+const stampedBuildKey = await buildKeyStamp();
 
 /** By vendor file: the modules that the program imports from it, and from where. */
 const vendors = new Map();
@@ -67,7 +69,7 @@ function buildProgram(outfile, ...plugins) {
     banner: { js: '(function (require) {"use strict";' },
     footer: { js: "})" },
     supported: { "dynamic-import": false },
-    plugins: [...plugins, resolver(VENDORED, setAside)],
+    plugins: [...plugins, stampedBuildKey, resolver(VENDORED, setAside)],
   });
 }
 
@@ -76,6 +78,17 @@ function onlyCommand(name) {
   return resolver(/^\.\/commands\//, ({ path }) =>
     path.split(/[/.]/).includes(name) ? undefined : { external: true },
   );
+}
+
+/** Asks the journal's build-key module for the key now, and bundles that constant in its place. */
+async function buildKeyStamp() {
+  const source = new URL("../../../packages/journal/src/build-key.ts", import.meta.url);
+  const define = { "import.meta.url": JSON.stringify(source.href) };
+  const { code } = await transform(readFileSync(source, "utf8"), { loader: "ts", define });
+  const { buildKey } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+  const contents = `export const buildKey = () => "${buildKey()}";`;
+  const filter = /journal[\\/]src[\\/]build-key\.ts$/;
+  return { name: "build-key", setup: (plugin) => plugin.onLoad({ filter }, () => ({ contents })) };
 }
 
 function lazyChildProcess() {

@@ -17,7 +17,6 @@ const REMEMBERED = 500;
 
 export const contextFold: Fold<ContextState> = {
   name: "context",
-  version: 1,
   sharesEntries: true,
   initial: () => ({ lastSeq: 0, latestTs: "", deadEnds: new Map(), forgotten: 0 }),
   apply,

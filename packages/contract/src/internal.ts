@@ -9,7 +9,7 @@ export { commandName, isControlled, isRunnable, schedulingOf } from "./lookup.ts
 export { manifestFor } from "./manifest.ts";
 export { overlapsAmong } from "./overlap.ts";
 export { isPolicyDependency, ownPathsOf, policyDependency, testsOf } from "./policy.ts";
-export { MAX_TASKS, problemsAsDraft, RULES_VERSION } from "./read.ts";
+export { MAX_TASKS, problemsAsDraft } from "./read.ts";
 export { reviewContract } from "./review.ts";
 export { linkProblems, planAmendment } from "./revisions.ts";
 export { CAPABILITIES } from "./shape.ts";

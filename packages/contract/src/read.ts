@@ -22,8 +22,6 @@ export interface Draft {
 
 export type ChainFields = Pick<Contract, "revision" | "parent_contract_id">;
 
-/** Raise it whenever `readContract` refuses something new, so that saved verdicts are dropped. */
-export const RULES_VERSION = 1;
 export const MAX_TASKS = 10_000;
 const MOST_SHOWN = 20;
 

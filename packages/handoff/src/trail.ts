@@ -16,7 +16,6 @@ export type Succession = FactsOf<typeof succession>;
 
 const journaledEpochs: Fold<Set<string>> = {
   name: "epochs",
-  version: 1,
   initial: () => new Set(),
   apply(epochs, entry): void {
     const change = succession.read(entry);

@@ -9,8 +9,11 @@ import type { Entry } from "./events/types.ts";
 export interface Fold<State> {
   /** Lowercase letters; part of the checkpoint's file name. */
   readonly name: string;
-  /** Raise it whenever `apply` or the state's shape changes, so that old checkpoints are dropped. */
-  readonly version: number;
+  /**
+   * A checkpoint is dropped when dwp's own code changes, so dwp's folds have no version. dwp cannot see a change in
+   * an addon's code: give an addon's fold a version, and raise it whenever `apply` or the state's shape changes.
+   */
+  readonly version?: number;
   /** `apply` replaces the values in the state's Maps and never changes one, so copies of a state may share them. */
   readonly sharesEntries?: true;
   initial(): State;

@@ -1,6 +1,7 @@
 // For dwp's own packages. Any release may change it.
 
 export { auditJournal } from "./audit.ts";
+export { buildKey } from "./build-key.ts";
 export { acknowledgementMark, describeTampering } from "./chain.ts";
 export { verdictOf } from "./events/rules.ts";
 export { eventSchemaUrl, schemaOfType } from "./events/schema.ts";

@@ -46,7 +46,6 @@ export interface ResourceState {
 
 export const resourceFold: Fold<ResourceState> = {
   name: "resources",
-  version: 1,
   sharesEntries: true,
   initial: () => ({
     events: 0,

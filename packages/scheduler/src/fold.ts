@@ -14,7 +14,6 @@ export interface SchedulerState {
 
 export const schedulerFold: Fold<SchedulerState> = {
   name: "scheduler",
-  version: 1,
   sharesEntries: true,
   initial: () => ({
     latestTs: "",

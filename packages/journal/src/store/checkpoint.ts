@@ -1,19 +1,20 @@
 import { createCipheriv, randomBytes } from "node:crypto";
 import { basename } from "node:path";
+import { buildKey } from "../build-key.ts";
 import type { Fold } from "../fold.ts";
 import { listCached, readCached, writeCached } from "./cache.ts";
 import { copyOf } from "./copy.ts";
 import { chunksOf, JOURNAL_FILE, type OpenFile } from "./files.ts";
 import type { Progress } from "./replay.ts";
 
-const FORMAT = "dwp/checkpoint/v2";
 const ENDING = ".checkpoint";
 const KEY_BYTES = 16;
 const NONCE = Buffer.alloc(12);
 
 interface Saved {
-  readonly format: string;
-  /** The name and version of each, in the order of their states. */
+  /** The `buildKey` of the code that saved it. */
+  readonly build: string;
+  /** The name and version of each fold, in the order of their states. */
   readonly folds: readonly string[];
   readonly key: Buffer;
   readonly journalTag: string;
@@ -21,7 +22,7 @@ interface Saved {
 }
 
 /**
- * By file: what this process last saved for the plan that it is at. A lead reads its plan at every step, and
+ * The checkpoints that this process last saved, by file name, for one plan only. A lead reads its plan at every step, and
  * copying a state that shares its entries is far cheaper than reading it back.
  */
 let recent: { readonly dir: string; readonly saved: Map<string, Saved> } | undefined;
@@ -37,12 +38,12 @@ export class Checkpoint {
   constructor(dir: string, folds: readonly Fold<unknown>[], files: readonly OpenFile[]) {
     this.#dir = dir;
     this.#names = folds.map(({ name }) => name);
-    this.#folds = folds.map(({ name, version }) => `${name} ${version}`);
+    this.#folds = folds.map(({ name, version = 0 }) => `${name} ${version}`);
     this.#sharing = folds.map(({ sharesEntries }) => sharesEntries === true);
     this.#files = files;
   }
 
-  /** Failing its own, the checkpoint of a larger set of folds will do. */
+  /** If this set of folds has no checkpoint of its own, one saved for a larger set is used. */
   load(): Progress | undefined {
     const own = this.#names.join("+") + ENDING;
     const hasOurFolds = (file: string): boolean =>
@@ -57,7 +58,7 @@ export class Checkpoint {
   save(progress: Progress): void {
     const key = randomBytes(KEY_BYTES);
     const saved = {
-      format: FORMAT,
+      build: buildKey(),
       folds: this.#folds,
       key,
       journalTag: this.#tagOf(key, progress),
@@ -75,11 +76,11 @@ export class Checkpoint {
   }
 
   #progressIn(saved: Saved | undefined): Progress | undefined {
-    if (saved?.format !== FORMAT) return undefined;
+    if (!saved || saved.build !== buildKey()) return undefined;
     const { folds, key, journalTag, progress } = saved;
-    const places = this.#folds.map((fold) => folds.indexOf(fold));
-    if (places.includes(-1) || this.#tagOf(key, progress) !== journalTag) return undefined;
-    return { ...progress, states: places.map((place) => progress.states[place]) };
+    const indexes = this.#folds.map((fold) => folds.indexOf(fold));
+    if (indexes.includes(-1) || this.#tagOf(key, progress) !== journalTag) return undefined;
+    return { ...progress, states: indexes.map((index) => progress.states[index]) };
   }
 
   #copyOf({ states, ...position }: Progress): Progress {

@@ -1,5 +1,5 @@
-import { type Contract, contractId, RULES_VERSION } from "@dwp/contract/internal";
-import { readCached, writeCached } from "@dwp/journal/internal";
+import { type Contract, contractId } from "@dwp/contract/internal";
+import { buildKey, readCached, writeCached } from "@dwp/journal/internal";
 import { type JsonDocument, sha256 } from "@dwp/wire/internal";
 import { liveDocument, recordedContract } from "./contracts.ts";
 
@@ -13,21 +13,21 @@ export interface CheckedContract {
   remember(): void;
 }
 
-interface Verdict {
+interface SavedCheck {
   readonly subject: string;
   readonly id: string;
 }
 
-/** The live contract and its id. Like a journal's checkpoint, a saved verdict holds only for the very same text. */
+/** The live contract and its id. Like a journal's checkpoint, a saved check holds only for the same text and the same build. */
 export function checkedContract(dir: string, usesCheckpoint: boolean): CheckedContract {
   const document = liveDocument(dir);
-  const subject = subjects.get(document) ?? `${RULES_VERSION} ${sha256(document.text)}`;
+  const subject = subjects.get(document) ?? `${buildKey()} ${sha256(document.text)}`;
   subjects.set(document, subject);
-  const saved = usesCheckpoint ? readCached<Verdict>(dir, CACHE_NAME) : undefined;
+  const saved = usesCheckpoint ? readCached<SavedCheck>(dir, CACHE_NAME) : undefined;
   if (saved?.subject === subject)
     return { contract: document.value as Contract, id: saved.id, remember(): void {} };
 
   const contract = recordedContract(document);
   const id = contractId(contract);
-  return { contract, id, remember: () => writeCached<Verdict>(dir, CACHE_NAME, { subject, id }) };
+  return { contract, id, remember: () => writeCached<SavedCheck>(dir, CACHE_NAME, { subject, id }) };
 }

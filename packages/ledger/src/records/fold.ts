@@ -7,7 +7,6 @@ import { announcedContract, criteriaNamedIn } from "./vocabulary.ts";
 
 export const recordsFold: Fold<Records> = {
   name: "records",
-  version: 13,
   sharesEntries: true,
   initial: () => ({
     approvals: [],

@@ -20,7 +20,6 @@ interface SnapshotState {
 /** What only `state.json` needs. It lists every run, so everyday commands leave it out. */
 export const snapshotFold: Fold<SnapshotState> = {
   name: "snapshot",
-  version: 2,
   initial: () => ({
     updatedAt: "",
     question: null,
