@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { personsVerbIn } from "../src/index.ts";
+import { personsVerbIn, runHook } from "../src/index.ts";
 
 test.each([
   ["dwp approve --by me", "approve"],
@@ -41,4 +41,15 @@ test.each([
   `git commit -m "$(cat <<'END'\nDon't run (yet):\ndwp approve\nEND\n)"`,
 ])("the guard lets %j through", (line) => {
   expect(personsVerbIn(line)).toBeUndefined();
+});
+
+test("the guard hook blocks a person's verb, and says nothing to any other input", async () => {
+  const guard = (tool_input) =>
+    runHook("guard", { agent: "codex", input: { tool_input }, cwd: "/", env: {}, warn: expect.unreachable });
+  expect(JSON.parse(await guard({ command: "timeout 60 dwp approve" }))).toEqual({
+    decision: "block",
+    reason: "dwp approve records a person's authority. Ask the person to run it.",
+  });
+  for (const other of [{ command: "dwp next" }, { command: 1 }, null])
+    expect(await guard(other)).toBeUndefined();
 });

@@ -1,9 +1,9 @@
 import { isJsonObject } from "@dwp/wire/internal";
 import { personsVerbIn } from "../rules/persons-verbs.ts";
-import type { HookCall } from "./call.ts";
+import type { HookRequest } from "./request.ts";
 
 /** Denies the person's verbs for an agent CLI that has no rule for it. It stops a mistake, not a determined agent. */
-export async function onGuard({ input: { tool_input: tool } }: HookCall): Promise<string | undefined> {
+export async function onGuard({ input: { tool_input: tool } }: HookRequest): Promise<string | undefined> {
   const verb =
     isJsonObject(tool) && typeof tool.command === "string" ? personsVerbIn(tool.command) : undefined;
   if (verb === undefined) return undefined;

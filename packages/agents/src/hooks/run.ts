@@ -1,22 +1,23 @@
 import { isRefusal } from "@dwp/wire/internal";
-import { type HookCall, hookCallOf } from "./call.ts";
+import type { HookCall } from "./call.ts";
 import type { HookRequest } from "./request.ts";
 
 export type HookName = "start" | "stop" | "failure" | "guard" | "status-line";
 
 /** Gives what to print, if anything. */
-type Handler = (call: HookCall) => Promise<string | undefined>;
+type Handler = (request: HookRequest) => Promise<string | undefined>;
 
 // Each is loaded on demand, because an agent calls hooks hundreds of times in a plan.
 const HANDLERS: Readonly<Record<HookName, Handler>> = {
-  start: async (call) => (await import("./start.ts")).onStart(call),
-  stop: async (call) => (await import("./stop.ts")).onStop(call),
-  failure: async (call) => (await import("./failure.ts")).onFailure(call),
-  guard: async (call) => (await import("./guard.ts")).onGuard(call),
-  "status-line": async (call) => (await import("./status-line.ts")).onStatusLine(call),
+  start: async (request) => (await import("./start.ts")).onStart(await callOf(request)),
+  stop: async (request) => (await import("./stop.ts")).onStop(await callOf(request)),
+  failure: async (request) => (await import("./failure.ts")).onFailure(await callOf(request)),
+  guard: async (request) => (await import("./guard.ts")).onGuard(request),
+  "status-line": async (request) => (await import("./status-line.ts")).onStatusLine(await callOf(request)),
 };
 
-const ownStatusLine: Handler = async (call) => (await import("./status-line.ts")).ownStatusLine(call);
+const ownStatusLine: Handler = async (request) =>
+  (await import("./status-line.ts")).ownStatusLine(await callOf(request));
 
 /** These refusals only mean that the hook has nothing to do here, so they are not worth a warning. */
 const NOTHING_TO_DO = [
@@ -29,18 +30,22 @@ const NOTHING_TO_DO = [
 
 /** Gives what the agent CLI should read on the hook's stdout, if anything. A failure becomes a warning. */
 export async function runHook(name: HookName, request: HookRequest): Promise<string | undefined> {
-  const call = hookCallOf(request);
-  const output = await attempt(HANDLERS[name], call);
+  const output = await attempt(HANDLERS[name], request);
   if (name !== "status-line" || !request.keepOwnStatusLine) return output;
-  return (await attempt(ownStatusLine, call)) ?? output;
+  return (await attempt(ownStatusLine, request)) ?? output;
 }
 
-async function attempt(handle: Handler, call: HookCall): Promise<string | undefined> {
+/** This loads the ledger, which the guard does not need: it runs before each of an agent's shell commands. */
+async function callOf(request: HookRequest): Promise<HookCall> {
+  return (await import("./call.ts")).hookCallOf(request);
+}
+
+async function attempt(handle: Handler, request: HookRequest): Promise<string | undefined> {
   try {
-    return await handle(call);
+    return await handle(request);
   } catch (error) {
     if (!isRefusal(error, ...NOTHING_TO_DO))
-      call.session.warn(`dwp hook: ${error instanceof Error ? error.message : error}`);
+      request.warn(`dwp hook: ${error instanceof Error ? error.message : error}`);
     return undefined;
   }
 }
