@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { maybe, maybeNumber, parsedAs } from "../../descriptor/lenient.ts";
+import { lazySchema, maybe, maybeNumber, type Parsed, parsedAs } from "../../descriptor/lenient.ts";
 import {
   addTokens,
   endOfHttpStatus,
@@ -11,10 +11,9 @@ import {
 import { instantOfSeconds, mergeWindows } from "../../descriptor/quota.ts";
 import { claudeWindow } from "./quota.ts";
 
-// The schemas are lazy, because every hook loads this file and none reads output.
-const use = z.lazy(() => z.object({ utilization: maybeNumber(), resetsAt: maybeNumber() }));
+const use = lazySchema(() => z.object({ utilization: maybeNumber(), resetsAt: maybeNumber() }));
 
-const assistantEvent = z.lazy(() =>
+const assistantEvent = lazySchema(() =>
   z.object({
     type: z.literal("assistant"),
     parent_tool_use_id: maybe(z.string()),
@@ -32,7 +31,7 @@ const assistantEvent = z.lazy(() =>
   }),
 );
 
-const rateLimitEvent = z.lazy(() =>
+const rateLimitEvent = lazySchema(() =>
   z.object({
     type: z.literal("rate_limit_event"),
     rate_limit_info: z.object({
@@ -40,12 +39,12 @@ const rateLimitEvent = z.lazy(() =>
       resetsAt: maybeNumber(),
       status: z.string(),
       rateLimitType: maybe(z.string()),
-      unifiedWindows: maybe(z.record(z.string(), maybe(use))),
+      unifiedWindows: maybe(z.record(z.string(), maybe(use()))),
     }),
   }),
 );
 
-const modelUse = z.lazy(() =>
+const modelUse = lazySchema(() =>
   z.object({
     inputTokens: maybeNumber(),
     outputTokens: maybeNumber(),
@@ -55,7 +54,7 @@ const modelUse = z.lazy(() =>
   }),
 );
 
-const resultEvent = z.lazy(() =>
+const resultEvent = lazySchema(() =>
   z.object({
     type: z.literal("result"),
     subtype: maybe(z.string()),
@@ -64,11 +63,13 @@ const resultEvent = z.lazy(() =>
     api_error_status: maybeNumber(),
     total_cost_usd: maybeNumber(),
     // Unlike `usage`, this covers the whole process, compaction included.
-    modelUsage: maybe(z.record(z.string(), modelUse)),
+    modelUsage: maybe(z.record(z.string(), modelUse())),
   }),
 );
 
-const event = z.lazy(() => z.discriminatedUnion("type", [assistantEvent, rateLimitEvent, resultEvent]));
+const event = lazySchema(() =>
+  z.discriminatedUnion("type", [assistantEvent(), rateLimitEvent(), resultEvent()]),
+);
 
 /** The HTTP status behind each kind of error, since some arise before any request. */
 const ERROR_STATUS: Readonly<Record<string, number>> = {
@@ -79,13 +80,13 @@ const ERROR_STATUS: Readonly<Record<string, number>> = {
 
 export const output: OutputFormat = {
   read(line, state): Partial<RunState> | undefined {
-    const seen = parsedAs(event, line);
+    const seen = parsedAs(event(), line);
     if (seen?.type === "assistant") return seen.parent_tool_use_id ? undefined : readMessage(seen, state);
     return seen?.type === "result" ? readResult(seen, state) : seen && readRateLimit(seen, state);
   },
 };
 
-function readMessage({ error, message }: z.infer<typeof assistantEvent>, state: RunState): Partial<RunState> {
+function readMessage({ error, message }: Parsed<typeof assistantEvent>, state: RunState): Partial<RunState> {
   const text = message.content.map((block) => block.text ?? "").join("");
   if (error) return { ending: endOfHttpStatus(ERROR_STATUS[error], text) };
   const { input_tokens, cache_read_input_tokens, cache_creation_input_tokens } = message.usage ?? {};
@@ -94,7 +95,7 @@ function readMessage({ error, message }: z.infer<typeof assistantEvent>, state: 
 }
 
 function readRateLimit(
-  { rate_limit_info: info }: z.infer<typeof rateLimitEvent>,
+  { rate_limit_info: info }: Parsed<typeof rateLimitEvent>,
   state: RunState,
 ): Partial<RunState> {
   const reported = Object.entries(info.unifiedWindows ?? { [info.rateLimitType ?? ""]: info });
@@ -108,7 +109,7 @@ function readRateLimit(
   };
 }
 
-function readResult(result: z.infer<typeof resultEvent>, state: RunState): Partial<RunState> {
+function readResult(result: Parsed<typeof resultEvent>, state: RunState): Partial<RunState> {
   const models = Object.values(result.modelUsage ?? {});
   const size = Math.max(0, ...models.map((model) => model.contextWindow ?? 0));
   const usage = {
@@ -123,6 +124,6 @@ function readResult(result: z.infer<typeof resultEvent>, state: RunState): Parti
   return { ...usage, ending: stated.status === "failed" ? (state.ending ?? stated) : stated };
 }
 
-function tokensOfModel(use: z.infer<typeof modelUse>): Tokens {
+function tokensOfModel(use: Parsed<typeof modelUse>): Tokens {
   return tokensOf(use.inputTokens, use.outputTokens, use.cacheReadInputTokens, use.cacheCreationInputTokens);
 }

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { maybe, maybeNumber, parsedAs } from "../../descriptor/lenient.ts";
+import { lazySchema, maybe, maybeNumber, type Parsed, parsedAs } from "../../descriptor/lenient.ts";
 import {
   endOfHttpStatus,
   type OutputFormat,
@@ -9,8 +9,7 @@ import {
   tokensOf,
 } from "../../descriptor/output.ts";
 
-// The schemas are lazy, because every hook loads this file and none reads output.
-const usage = z.lazy(() =>
+const usage = lazySchema(() =>
   z.object({
     input_tokens: maybeNumber(),
     cached_input_tokens: maybeNumber(),
@@ -20,13 +19,13 @@ const usage = z.lazy(() =>
 );
 
 // An `error` event or item alone may be a mere warning, such as a reconnection.
-const event = z.lazy(() =>
+const event = lazySchema(() =>
   z.discriminatedUnion("type", [
     z.object({
       type: z.literal("item.completed"),
       item: z.object({ type: z.literal("agent_message"), text: z.string() }),
     }),
-    z.object({ type: z.literal("turn.completed"), usage: maybe(usage) }),
+    z.object({ type: z.literal("turn.completed"), usage: maybe(usage()) }),
     z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
   ]),
 );
@@ -37,7 +36,7 @@ const LOGGED_OUT = /^Missing environment variable|(log|sign) in again/i;
 
 export const output: OutputFormat = {
   read(line): Partial<RunState> | undefined {
-    const seen = parsedAs(event, line);
+    const seen = parsedAs(event(), line);
     if (seen?.type === "item.completed") return { text: seen.item.text };
     if (seen?.type === "turn.failed") return { ending: failure(seen.error.message) };
     return seen && { ending: { status: "finished" }, tokens: seen.usage && tokensOfTurn(seen.usage) };
@@ -50,7 +49,7 @@ function failure(message: string): RunEnd {
   return endOfHttpStatus(Number(/\bstatus:? (\d{3})\b/.exec(message)?.[1]), message);
 }
 
-function tokensOfTurn(turn: z.infer<typeof usage>): Tokens {
+function tokensOfTurn(turn: Parsed<typeof usage>): Tokens {
   const {
     input_tokens: all = 0,
     cached_input_tokens: read = 0,

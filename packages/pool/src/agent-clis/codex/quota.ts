@@ -3,20 +3,20 @@ import { join } from "node:path";
 import { listDir, readTail } from "@dwp/io/internal";
 import { instantOf, unlessRefused } from "@dwp/wire/internal";
 import * as z from "zod/mini";
-import { maybe, maybeNumber, parsedAs } from "../../descriptor/lenient.ts";
+import { lazySchema, maybe, maybeNumber, parsedAs } from "../../descriptor/lenient.ts";
 import { type Reading, usedWindow } from "../../descriptor/quota.ts";
 
-const quota = z.lazy(() =>
+const quota = lazySchema(() =>
   maybe(z.object({ used_percent: z.number(), window_minutes: z.number(), resets_at: maybeNumber() })),
 );
 
-const tokenCount = z.lazy(() =>
+const tokenCount = lazySchema(() =>
   z.object({
     timestamp: z.string().check(z.refine((time) => !Number.isNaN(Date.parse(time)))),
     type: z.literal("event_msg"),
     payload: z.object({
       type: z.literal("token_count"),
-      rate_limits: z.object({ limit_id: maybe(z.string()), primary: quota, secondary: quota }),
+      rate_limits: z.object({ limit_id: maybe(z.string()), primary: quota(), secondary: quota() }),
     }),
   }),
 );
@@ -52,7 +52,7 @@ function lastReadingIn(path: string): Reading | undefined {
 }
 
 function readingOf(line: string): Reading | undefined {
-  const record = parsedAs(tokenCount, line);
+  const record = parsedAs(tokenCount(), line);
   // Other ids are the quotas of single models.
   const { limit_id = "codex", primary, secondary } = record?.payload.rate_limits ?? {};
   const windows = [primary, secondary].flatMap((use) =>

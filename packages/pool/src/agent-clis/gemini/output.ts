@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { maybe, maybeNumber, parsedAs } from "../../descriptor/lenient.ts";
+import { lazySchema, maybe, maybeNumber, type Parsed, parsedAs } from "../../descriptor/lenient.ts";
 import {
   endOfHttpStatus,
   type OutputFormat,
@@ -9,8 +9,7 @@ import {
   tokensOf,
 } from "../../descriptor/output.ts";
 
-// The schemas are lazy, because every hook loads this file and none reads output.
-const stats = z.lazy(() =>
+const stats = lazySchema(() =>
   z.object({
     input_tokens: maybeNumber(),
     output_tokens: maybeNumber(),
@@ -19,7 +18,7 @@ const stats = z.lazy(() =>
   }),
 );
 
-const event = z.lazy(() =>
+const event = lazySchema(() =>
   z.discriminatedUnion("type", [
     z.object({ type: z.literal("message"), role: z.literal("assistant"), content: z.string() }),
     z.object({ type: z.literal("tool_use") }),
@@ -27,7 +26,7 @@ const event = z.lazy(() =>
       type: z.literal("result"),
       status: z.string(),
       error: maybe(z.object({ message: z.string() })),
-      stats: maybe(stats),
+      stats: maybe(stats()),
     }),
   ]),
 );
@@ -39,7 +38,7 @@ const UNTRUSTED_EXIT = 55;
 
 export const output: OutputFormat = {
   read(line, state): Partial<RunState> | undefined {
-    const seen = parsedAs(event, line);
+    const seen = parsedAs(event(), line);
     // A message comes in pieces, and ends at the next tool call.
     if (seen?.type === "message") return { text: state.text + seen.content };
     if (seen?.type !== "result") return seen && { text: "" };
@@ -72,7 +71,7 @@ function tokensOfRun({
   output_tokens = 0,
   cached = 0,
   total_tokens = 0,
-}: z.infer<typeof stats>): Tokens {
+}: Parsed<typeof stats>): Tokens {
   return tokensOf(
     Math.max(0, input_tokens - cached),
     Math.max(output_tokens, total_tokens - input_tokens),

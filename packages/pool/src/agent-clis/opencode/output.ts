@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { maybe, maybeNumber, parsedAs } from "../../descriptor/lenient.ts";
+import { lazySchema, maybe, maybeNumber, type Parsed, parsedAs } from "../../descriptor/lenient.ts";
 import {
   addTokens,
   endOfHttpStatus,
@@ -8,8 +8,7 @@ import {
   tokensOf,
 } from "../../descriptor/output.ts";
 
-// The schemas are lazy, because every hook loads this file and none reads output.
-const step = z.lazy(() =>
+const step = lazySchema(() =>
   z.object({
     reason: maybe(z.string()),
     cost: maybeNumber(),
@@ -24,10 +23,10 @@ const step = z.lazy(() =>
   }),
 );
 
-const event = z.lazy(() =>
+const event = lazySchema(() =>
   z.discriminatedUnion("type", [
     z.object({ type: z.literal("text"), part: z.object({ text: z.string() }) }),
-    z.object({ type: z.literal("step_finish"), part: step }),
+    z.object({ type: z.literal("step_finish"), part: step() }),
     z.object({
       type: z.literal("error"),
       error: z.object({
@@ -40,7 +39,7 @@ const event = z.lazy(() =>
 
 export const output: OutputFormat = {
   read(line, state): Partial<RunState> | undefined {
-    const seen = parsedAs(event, line);
+    const seen = parsedAs(event(), line);
     if (seen?.type === "text") return { text: seen.part.text };
     if (seen?.type !== "error") return seen && readStep(seen.part, state);
     const { name, data } = seen.error;
@@ -50,7 +49,7 @@ export const output: OutputFormat = {
   },
 };
 
-function readStep({ reason, cost, tokens }: z.infer<typeof step>, state: RunState): Partial<RunState> {
+function readStep({ reason, cost, tokens }: Parsed<typeof step>, state: RunState): Partial<RunState> {
   const output = (tokens?.output ?? 0) + (tokens?.reasoning ?? 0);
   const used = tokens && tokensOf(tokens.input, output, tokens.cache?.read, tokens.cache?.write);
   return {
