@@ -1,8 +1,6 @@
 import { cut, isJsonObject, type JsonDocument, Refusal } from "@dwp/wire/internal";
 import { schemaUrl } from "@dwp/wire/internal/schema";
-import type { Contract } from "./shape.ts";
-
-export type Generation = "v6" | "v7";
+import type { Contract, Generation } from "./shape.ts";
 
 const GENERATIONS: readonly Generation[] = ["v6", "v7"];
 

@@ -2,10 +2,10 @@
 
 import { hex64, schemaUrl } from "@dwp/wire/internal/schema";
 import * as z from "zod/mini";
-import { type Generation, generationOf } from "./generation.ts";
+import { generationOf } from "./generation.ts";
 import { contractId } from "./identity.ts";
 import { planFolderName } from "./ids.ts";
-import type { Contract } from "./shape.ts";
+import type { Contract, Generation } from "./shape.ts";
 
 export type Manifest = z.output<ReturnType<typeof manifestSchema>>;
 

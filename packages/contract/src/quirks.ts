@@ -15,29 +15,29 @@ const WITH_ANY_DIGITS = new Set(["spec_version", "created_at", "timestamp"]);
 
 /**
  * The standard's reference accepts a little more than its schema does, and may have recorded it. This copy has
- * those values mended. It is only for checking the shape: the original is what is hashed and used.
+ * those values fixed. It is only for checking the shape: the original is what is hashed and used.
  */
 export function withoutQuirks(value: Json, key = ""): Json {
-  if (typeof value === "string") return mendText(value, key);
+  if (typeof value === "string") return fixText(value, key);
   if (Array.isArray(value)) return value.map((item) => withoutQuirks(item, key));
   if (!isJsonObject(value)) return value;
   const members = Object.entries(value).flatMap(([name, member]) => {
-    const mended = mendMember(value, name, member);
-    return mended === undefined ? [] : [[name, mended]];
+    const fixed = fixMember(value, name, member);
+    return fixed === undefined ? [] : [[name, fixed]];
   });
-  const mended: JsonObject = Object.fromEntries(members);
-  if (key === "" && typeof mended.title === "string") mended.title = cut(mended.title, 200);
-  return mended;
+  const fixed: JsonObject = Object.fromEntries(members);
+  if (key === "" && typeof fixed.title === "string") fixed.title = cut(fixed.title, 200);
+  return fixed;
 }
 
-function mendMember(parent: JsonObject, name: string, member: Json): Json | undefined {
+function fixMember(parent: JsonObject, name: string, member: Json): Json | undefined {
   if (member === null && (name === "contract_id" || name === "parent_contract_id")) return undefined;
   if (name === "metering_source" && (member || parent.enforcement === "advisory")) return "any";
   return withoutQuirks(member, name);
 }
 
 /** Python's `$` also matches before a final newline, and its `\d` matches the digits of every script. */
-function mendText(text: string, key: string): string {
+function fixText(text: string, key: string): string {
   const line = PATTERNED.has(key) ? text.replace(/\n$/, "") : text;
   return WITH_ANY_DIGITS.has(key) ? line.replace(/(?![0-9])\p{Nd}/gu, "0") : line;
 }

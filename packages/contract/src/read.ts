@@ -9,9 +9,10 @@ import {
 } from "@dwp/wire/internal";
 import { validate } from "@dwp/wire/internal/schema";
 import { draftProblems, draftWarnings, nonFiniteLimits } from "./draft-rules.ts";
-import { declaredGeneration, type Generation } from "./generation.ts";
+import { declaredGeneration } from "./generation.ts";
 import { withoutQuirks } from "./quirks.ts";
 import { loadProblems } from "./rules.ts";
+import type { Generation } from "./shape.ts";
 import { type Contract, contractSchema } from "./shape.ts";
 
 export interface Draft {

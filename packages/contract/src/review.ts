@@ -5,7 +5,7 @@ import { admit, recordedProblems } from "./read.ts";
 import { linkProblems } from "./revisions.ts";
 import type { Contract } from "./shape.ts";
 
-export interface Review {
+export interface ContractProblems {
   /** Present if the contract could be loaded, whatever else is wrong with it. */
   readonly contract?: Contract;
   readonly errors: string[];
@@ -19,11 +19,11 @@ export interface ReviewOptions {
   readonly recorded?: boolean;
 }
 
-/** Every finding about a contract, one line each. */
+/** Every error and warning about a contract, one line each. */
 export function reviewContract(
   document: JsonDocument,
   { parents = [], recorded = false }: ReviewOptions = {},
-): Review {
+): ContractProblems {
   const generation = admit(document);
   if (generation instanceof Refusal) return { errors: [generation.message], warnings: [] };
   const lines = (problems: Problem[]): string[] => describeProblems("contract", problems, document);

@@ -12,7 +12,6 @@ import {
   withKeywords,
 } from "@dwp/wire/internal/schema";
 import * as z from "zod/mini";
-import type { Generation } from "./generation.ts";
 import { criterionId, invariantId, limitId, planName, taskId } from "./ids.ts";
 
 export const CAPABILITIES = [
@@ -32,6 +31,8 @@ export type Criterion = z.output<ReturnType<typeof criterion>>;
 export type Trust = Criterion["accepted_evidence"][number];
 export type Limit = z.output<ReturnType<typeof limit>>;
 export type Task = z.output<ReturnType<typeof taskV7>>;
+
+export type Generation = "v6" | "v7";
 
 /** A contract of either generation, exactly as it was read. Treat it as immutable: its id is its content. */
 export type Contract = Omit<z.output<ReturnType<typeof contractSchema>>, "tasks"> & { tasks: Task[] };

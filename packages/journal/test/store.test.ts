@@ -9,9 +9,9 @@ import {
   archiveLiveEvents,
   defineStatement,
   eventSchemaUrl,
-  mendTail,
   proseOf,
   readHistory,
+  repairTail,
   validateEvent,
 } from "../src/internal.ts";
 
@@ -73,12 +73,12 @@ test("checkpoint plus tail equals a full replay, whatever happened to the files 
   const steps = {
     grow: (dir, path, size) => {
       const history = readHistory(dir);
-      mendTail(history);
+      repairTail(history);
       appendFileSync(path, lines(history.nextSeq, history.nextSeq + size));
     },
     seal: (dir) => {
       const history = readHistory(dir);
-      mendTail(history);
+      repairTail(history);
       appendEvent(history, event(history.nextSeq), { key: "value" });
     },
     roll: (dir) => archiveLiveEvents(readHistory(dir)),
@@ -190,7 +190,7 @@ test("only a final partial line is a torn tail; bad lines elsewhere are named an
   ]);
   expect(history.head.lastSeq).toBe(2);
 
-  expect(mendTail(history)).toMatchObject({ cause: "final line does not parse (torn append)" });
+  expect(repairTail(history)).toMatchObject({ cause: "final line does not parse (torn append)" });
   expect(readFileSync(join(dir, "damaged", readdirSync(join(dir, "damaged"))[0]), "utf8")).toBe('{"seq":3,');
 });
 

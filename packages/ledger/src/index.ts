@@ -1,11 +1,11 @@
-export { locatePlan } from "./plans/locate.ts";
+export { locatePlan } from "./locate/locate.ts";
 export { openPlan, type Plan, type PlanRef } from "./plans/open.ts";
 export { listPlans, type PlanFolder, plansDirOf } from "./plans/select.ts";
-export type { Snapshot } from "./records/snapshot-schema.ts";
 export type { Escalation } from "./records/types.ts";
 export { type Caveat, caveatsOf } from "./rules/caveats.ts";
 export { type Closure, closuresOf } from "./rules/closure.ts";
 export { isPlanComplete, openEscalations, type TaskState, taskStates } from "./rules/task-state.ts";
+export type { Snapshot } from "./snapshot/schema.ts";
 export { type Amended, type AmendRequest, amend } from "./verbs/amend.ts";
 export { type AppendRequest, appendRaw } from "./verbs/append.ts";
 export { type Completed, type CompleteRequest, completeTask } from "./verbs/complete.ts";

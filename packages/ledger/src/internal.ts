@@ -3,6 +3,8 @@
 export { EXIT_EMPTY_PASS, isSilentPass, runCheck } from "./check/run-check.ts";
 export { filesRunBy, TEST_FILE, testFilesNamedIn } from "./check/test-files.ts";
 export * from "./index.ts";
+export { foreignPlansBeside } from "./locate/locate.ts";
+export { locatePlanAndRoot, selectorOf, stepForPlan } from "./locate/selector.ts";
 export { allocatePlan } from "./plans/allocate.ts";
 export { contractRevisions, liveDocument, revisionDocuments, storedContract } from "./plans/contracts.ts";
 export {
@@ -25,11 +27,9 @@ export {
   SNAPSHOT_FILE,
   unusableFolderRefusal,
 } from "./plans/folder.ts";
-export { foreignPlansBeside } from "./plans/locate.ts";
 export { fieldsOf, HANDOFF_DIR, type PacketFile, packetFiles, sidecarOf } from "./plans/packets.ts";
 export { writeReport } from "./plans/report-file.ts";
 export { planFolder, selectAmong, selectPlan } from "./plans/select.ts";
-export { locatePlanAndRoot, selectorOf, stepForPlan } from "./plans/selector.ts";
 export { isEverApproved } from "./records/fold.ts";
 export type { PairMark } from "./records/marks.ts";
 export { answerMark, confirmationMark, pairMark, questionMark, runMark } from "./records/marks.ts";
@@ -51,7 +51,6 @@ export {
   startedTaskIds,
   wasApproved,
 } from "./records/queries.ts";
-export { ledgerIdentity, replaySnapshot, snapshotFold } from "./records/snapshot.ts";
 export {
   agentStarted,
   baselineMoved,
@@ -90,6 +89,7 @@ export {
 } from "./rules/preconditions.ts";
 export { isTaskDone, openDelegations, openPrerequisites } from "./rules/task-state.ts";
 export { standingCompletion } from "./rules/window.ts";
+export { ledgerIdentity, replaySnapshot, snapshotFold } from "./snapshot/project.ts";
 export { excludedPaths, takeTree, treeChanges } from "./tree/tree.ts";
 export { missingMarker } from "./verbs/append.ts";
 export { checkInvariants } from "./verbs/check-invariants.ts";

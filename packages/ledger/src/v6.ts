@@ -1,3 +1,3 @@
-import { snapshotSchema as build } from "./records/snapshot-schema.ts";
+import { snapshotSchema as build } from "./snapshot/schema.ts";
 
 export const snapshotSchema = build();

@@ -1,13 +1,13 @@
 import { orThrow } from "@dwp/wire";
-import type { Caller } from "./caller.ts";
 import { fence } from "./fence.ts";
 import { leadLiveness } from "./liveness.ts";
 import type { StoreChoice } from "./open.ts";
-import type { LeadChange, LeadEntry, LeadRecord } from "./record.ts";
-import { denied, noLead } from "./refusals.ts";
+import type { Caller } from "./rules/caller.ts";
+import type { LeadChange, LeadEntry, LeadRecord } from "./rules/record.ts";
+import { denied, noLead } from "./rules/refusals.ts";
+import type { Liveness } from "./rules/takeover.ts";
 import { readBinding } from "./stores/binding.ts";
 import { type Connection, connect, reachedBy, requestedStore } from "./stores/connect.ts";
-import type { Liveness } from "./takeover.ts";
 
 export interface LeadStatus {
   readonly record: LeadRecord;

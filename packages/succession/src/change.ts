@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { type LockOptions, redactSecrets } from "@dwp/io";
 import { canonicalJson, cut, orThrow } from "@dwp/wire/internal";
-import { checkedAddress, planIdOf } from "./caller.ts";
 import { livenessOf } from "./liveness.ts";
-import type { LeadEntry, LeadRecord } from "./record.ts";
-import { decideLead, type LeadRequest, type Lists } from "./rules.ts";
+import { checkedAddress, planIdOf } from "./rules/caller.ts";
+import type { LeadEntry, LeadRecord } from "./rules/record.ts";
+import type { Sightings } from "./rules/takeover.ts";
+import { decideLead, type LeadRequest, type Lists } from "./rules/transitions.ts";
 import type { Store } from "./store.ts";
 import type { Notices } from "./stores/backend.ts";
-import type { Sightings } from "./takeover.ts";
 
 export interface Actor {
   readonly name: string;

@@ -1,7 +1,7 @@
 import type { Refusal } from "@dwp/wire";
-import { addressOf, type Caller } from "./caller.ts";
-import type { LeadRecord } from "./record.ts";
-import { notTheLead } from "./refusals.ts";
+import { addressOf, type Caller } from "./rules/caller.ts";
+import type { LeadRecord } from "./rules/record.ts";
+import { notTheLead } from "./rules/refusals.ts";
 
 /** Why the caller may not cause an effect on the plan, if it may not. */
 export function fence(record: LeadRecord | undefined, caller: Caller): Refusal | undefined {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Json, Refusal } from "@dwp/wire";
-import { denied } from "./refusals.ts";
+import { denied } from "./rules/refusals.ts";
 import { type Backend, type Grip, MEMBER } from "./stores/backend.ts";
 import type { Holding } from "./stores/holding.ts";
 import { thisProcess } from "./stores/owner.ts";

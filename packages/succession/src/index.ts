@@ -1,3 +1,3 @@
 export { confirmLead, type LeadStatus, readLead } from "./authority.ts";
-export type { Caller } from "./caller.ts";
-export type { LeadRecord } from "./record.ts";
+export type { Caller } from "./rules/caller.ts";
+export type { LeadRecord } from "./rules/record.ts";

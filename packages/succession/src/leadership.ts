@@ -1,10 +1,10 @@
 import { isRefusal, orThrow, type Refusal } from "@dwp/wire/internal";
-import { addressOf } from "./caller.ts";
 import { applyRequest } from "./change.ts";
 import { fence } from "./fence.ts";
-import type { LeadChange, LeadEntry, LeadRecord } from "./record.ts";
-import { denied } from "./refusals.ts";
-import type { LeadRequest, Lists } from "./rules.ts";
+import { addressOf } from "./rules/caller.ts";
+import type { LeadChange, LeadEntry, LeadRecord } from "./rules/record.ts";
+import { denied } from "./rules/refusals.ts";
+import type { LeadRequest, Lists } from "./rules/transitions.ts";
 import type { Presence, Store } from "./store.ts";
 
 /** The lead of a plan at one epoch, held by this process. */

@@ -1,6 +1,6 @@
-import type { LeadEntry } from "./record.ts";
+import type { LeadEntry } from "./rules/record.ts";
+import type { Liveness } from "./rules/takeover.ts";
 import { type Backend, MEMBER } from "./stores/backend.ts";
-import type { Liveness } from "./takeover.ts";
 
 /** A heartbeat shows life. Its absence shows death only for a member that kept one. */
 export async function livenessOf(

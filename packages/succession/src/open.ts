@@ -1,6 +1,6 @@
 import { digestOf } from "@dwp/wire";
 import { leadLiveness } from "./liveness.ts";
-import { denied } from "./refusals.ts";
+import { denied } from "./rules/refusals.ts";
 import { Store } from "./store.ts";
 import { type Binding, readBinding, writeBinding } from "./stores/binding.ts";
 import { type Connection, connect, reachedBy, requestedStore } from "./stores/connect.ts";

@@ -1,10 +1,10 @@
 import { isRefusal } from "@dwp/wire/internal";
-import { addressOf } from "./caller.ts";
 import { applyRequest } from "./change.ts";
 import { assertServesProcesses, type Candidate, Leadership } from "./leadership.ts";
 import { leadLiveness } from "./liveness.ts";
-import type { LeadEntry, LeadRecord } from "./record.ts";
-import type { LeadRequest } from "./rules.ts";
+import { addressOf } from "./rules/caller.ts";
+import type { LeadEntry, LeadRecord } from "./rules/record.ts";
+import type { LeadRequest } from "./rules/transitions.ts";
 import type { Presence, Store } from "./store.ts";
 
 export interface Standby extends Candidate {

@@ -1,7 +1,7 @@
 import { Refusal } from "@dwp/wire";
 import { expect, test } from "vitest";
 import { callerName } from "../src/internal.ts";
-import { decideLead } from "../src/rules.ts";
+import { decideLead } from "../src/rules/transitions.ts";
 
 const decide = (entry, caller, request, liveness = {}, timedOutAsks = 0) =>
   decideLead(entry, request, {

@@ -18,7 +18,7 @@ import { starterFor } from "../file/starter.ts";
 import { DRAFT_FILE, readPlanFile, updateReadme, writeDraft } from "./files.ts";
 import { planLinkedTo, writeLink } from "./link.ts";
 
-export interface Place {
+export interface Invocation {
   readonly cwd: string;
   readonly env: NodeJS.ProcessEnv;
 }
@@ -44,7 +44,7 @@ export function writeStarter(cwd: string): string {
 }
 
 /** Gives a plan file its folder, README and draft contract. A file with a mistake leaves nothing behind. */
-export async function draftPlan(given: string, { cwd, env }: Place): Promise<Drafted> {
+export async function draftPlan(given: string, { cwd, env }: Invocation): Promise<Drafted> {
   const file = resolve(cwd, given);
   const source = await readPlanFile(file, cwd);
   const slug = slugOf(source.plan.name);

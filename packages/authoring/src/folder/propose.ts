@@ -21,7 +21,7 @@ import { compile } from "../compile/index.ts";
 import { isSameName, nameOf } from "../file/names.ts";
 import type { PlanSource } from "../file/read.ts";
 import { changedTerms, type TermChange } from "../show/terms.ts";
-import type { Place } from "./draft.ts";
+import type { Invocation } from "./draft.ts";
 import { asDocument, DRAFT_FILE, readPlanFile } from "./files.ts";
 import { hasLink, planLinkedTo, readLink } from "./link.ts";
 
@@ -49,7 +49,7 @@ export interface ProposalRequest {
 const NO_CHANGE = { changes: [], invalidated: [], reopened: [] };
 
 /** Without `--plan`: the plan made from `file`, else the one plan that awaits approval, else the usual default. */
-export function planToApprove(file: string | undefined, { cwd, env }: Place): string {
+export function planToApprove(file: string | undefined, { cwd, env }: Invocation): string {
   const plansDir = plansDirOf(cwd, env);
   if (file === undefined) {
     const [waiting, another] = listPlans(plansDir).filter(({ dir }) => hasLink(dir) && !hasContract(dir));

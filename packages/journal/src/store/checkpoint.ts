@@ -1,15 +1,26 @@
 import { createCipheriv, randomBytes } from "node:crypto";
 import { basename } from "node:path";
 import { buildKey } from "../build-key.ts";
+import type { Head } from "../chain.ts";
 import type { Fold } from "../fold.ts";
 import { listCached, readCached, writeCached } from "./cache.ts";
 import { copyOf } from "./copy.ts";
 import { chunksOf, JOURNAL_FILE, type OpenFile } from "./files.ts";
-import type { Progress } from "./replay.ts";
+import type { Position } from "./lines.ts";
 
 const ENDING = ".checkpoint";
 const KEY_BYTES = 16;
 const NONCE = Buffer.alloc(12);
+
+/** All that a checkpoint holds. */
+export interface Progress {
+  readonly head: Head;
+  readonly states: unknown[];
+  /** The highest seq in the archives read so far. */
+  archivedSeq: number;
+  firstLiveSeq?: number;
+  live: Position;
+}
 
 interface Saved {
   /** The `buildKey` of the code that saved it. */

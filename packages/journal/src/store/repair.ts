@@ -9,8 +9,8 @@ import type { BadLine, History } from "./replay.ts";
 
 const DAMAGED_DIR = "damaged";
 
-/** Mends what an interrupted append left, and gives the event that says so. The caller holds the plan lock. */
-export function mendTail(history: History): EventDraft<"journal_repair"> | undefined {
+/** Fixes what an interrupted append left, and gives the event that says so. The caller holds the plan lock. */
+export function repairTail(history: History): EventDraft<"journal_repair"> | undefined {
   const { tornTail, progress } = history;
   const offset = progress.live.bytes;
   if (history.lacksFinalNewline) {

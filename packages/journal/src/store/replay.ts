@@ -1,9 +1,9 @@
 import { advance, emptyHead, type Head } from "../chain.ts";
 import type { Entry, JournalEvent } from "../events/types.ts";
 import type { Fold } from "../fold.ts";
-import { Checkpoint } from "./checkpoint.ts";
+import { Checkpoint, type Progress } from "./checkpoint.ts";
 import { type Archive, JOURNAL_FILE, type OpenFile, withJournalFiles } from "./files.ts";
-import { type Fault, type Line, linesOf, type Position } from "./lines.ts";
+import { type Fault, type Line, linesOf } from "./lines.ts";
 
 /** A journal shorter than this gets no checkpoint. */
 const FIRST_CHECKPOINT = 100;
@@ -17,16 +17,6 @@ export interface BadLine {
   readonly start: number;
   readonly end: number;
   readonly fault: Fault;
-}
-
-/** All that a checkpoint holds. */
-export interface Progress {
-  readonly head: Head;
-  readonly states: unknown[];
-  /** The highest seq in the archives read so far. */
-  archivedSeq: number;
-  firstLiveSeq?: number;
-  live: Position;
 }
 
 export interface ReplayOptions {

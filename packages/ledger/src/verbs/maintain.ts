@@ -4,8 +4,8 @@ import { archiveLiveEvents } from "@dwp/journal/internal";
 import { prettyJson, Refusal } from "@dwp/wire";
 import { SNAPSHOT_FILE } from "../plans/folder.ts";
 import { openPlan, type Plan, type PlanRef } from "../plans/open.ts";
-import { snapshotFold, snapshotOf } from "../records/snapshot.ts";
-import type { Snapshot } from "../records/snapshot-schema.ts";
+import { snapshotFold, snapshotOf } from "../snapshot/project.ts";
+import type { Snapshot } from "../snapshot/schema.ts";
 import { transact } from "../write/transaction.ts";
 
 /** Rewrites `state.json` from the records. */

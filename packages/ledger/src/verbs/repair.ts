@@ -22,7 +22,7 @@ export interface Repaired {
 /** Moves bad lines aside and puts tampering on record. Evidence that either has voided stays void. */
 export function repairJournal(ref: PlanRef): Promise<Repaired> {
   return transact(ref, { allowDamage: true }, (transaction) => {
-    const { mended, append } = transaction;
+    const { tailRepair, append } = transaction;
     const { history } = transaction.plan;
     const acknowledged = history.head.tampering.filter((found) => !found.acknowledged).map(describeTampering);
     // Copy, record, then rewrite: a crash at any step loses nothing, and leaves damage for the next repair to find.
@@ -45,7 +45,7 @@ export function repairJournal(ref: PlanRef): Promise<Repaired> {
     }
     const reopenings = reopenTasks(transaction);
     dropBadLines(history);
-    return { mended, keptAside, acknowledged: [...acknowledged, ...reopenings] };
+    return { mended: tailRepair, keptAside, acknowledged: [...acknowledged, ...reopenings] };
   });
 }
 

@@ -8,14 +8,14 @@ import {
   eventSchemaUrl,
   type Fold,
   type JournalEvent,
-  mendTail,
   type Payload,
+  repairTail,
 } from "@dwp/journal/internal";
 import { instantOf, orThrow, Refusal } from "@dwp/wire/internal";
 import { pendingPath, revisionPath } from "../plans/contracts.ts";
 import { folderRefusal } from "../plans/folder.ts";
 import { openPlan, type Plan, type PlanRef } from "../plans/open.ts";
-import { ledgerIdentity } from "../records/snapshot.ts";
+import { ledgerIdentity } from "../snapshot/project.ts";
 import { type Access, assertAccess, assertUndamaged, withLockOf } from "./access.ts";
 import { unrecordedHandoffs } from "./handoffs.ts";
 
@@ -23,7 +23,7 @@ export interface Transaction {
   /** Up to date, with this transaction's own appends in it. */
   readonly plan: Plan;
   /** What was done about an interrupted append before this transaction began, if anything. */
-  readonly mended: string | undefined;
+  readonly tailRepair: string | undefined;
   /** Appends and syncs one event. Only an amendment's approval cites a contract other than the live one. */
   append(draft: EventDraft, contractId?: string): JournalEvent;
   /** Records a refusal and gives it back, to be thrown. */
@@ -74,15 +74,15 @@ export async function transact<T>(
     lock.assertHeld();
     sweepTemporaries(dir);
     landRevision(dir, plan.contract.revision);
-    const mended = mendTail(plan.history);
-    if (mended) {
-      append(mended);
-      ref.warn?.(`An append had been interrupted: ${mended.note}.`);
+    const repair = repairTail(plan.history);
+    if (repair) {
+      append(repair);
+      ref.warn?.(`An append had been interrupted: ${repair.note}.`);
     }
     if (options.access !== "anyone" && !options.allowDamage) {
       for (const observation of unrecordedHandoffs(plan)) append(observation);
     }
-    return body({ plan, mended: mended?.note, append, refuse });
+    return body({ plan, tailRepair: repair?.note, append, refuse });
   });
 }
 

@@ -1,6 +1,6 @@
 import type { LockOptions } from "@dwp/io";
-import type { LeadEntry } from "../record.ts";
-import type { Liveness } from "../takeover.ts";
+import type { LeadEntry } from "../rules/record.ts";
+import type { Liveness } from "../rules/takeover.ts";
 import type { Holding } from "./holding.ts";
 
 /** How often a watcher looks, on its own machine, for holders that have died. */

@@ -3,7 +3,7 @@ import type { IncomingMessage } from "node:http";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { digestOf, Refusal } from "@dwp/wire";
-import { storeUnreachable } from "../refusals.ts";
+import { storeUnreachable } from "../rules/refusals.ts";
 import { STORE_FILE } from "./binding.ts";
 
 /** The gateway leaves out every field that has its zero value, and writes 64-bit numbers as strings. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type LockOptions, withPlanLock } from "@dwp/io";
 import { canonicalJson } from "@dwp/wire";
-import { type LeadEntry, leadEntrySchema } from "../record.ts";
+import { type LeadEntry, leadEntrySchema } from "../rules/record.ts";
 import { type Backend, type Grip, LOOK_EVERY_MS, MEMBER } from "./backend.ts";
 import { EtcdError, type Gateway, type KeyValue, NOT_FOUND } from "./etcd-gateway.ts";
 import { grabFile } from "./file-holds.ts";

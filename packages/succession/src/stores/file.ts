@@ -2,7 +2,7 @@ import { mkdirSync, unlinkSync, watch } from "node:fs";
 import { join } from "node:path";
 import { type LockOptions, listDir, withPlanLock, writeAtomic } from "@dwp/io/internal";
 import { prettyJson } from "@dwp/wire";
-import { type LeadEntry, leadEntrySchema } from "../record.ts";
+import { type LeadEntry, leadEntrySchema } from "../rules/record.ts";
 import { type Backend, type Grip, LOOK_EVERY_MS } from "./backend.ts";
 import { readBinding, writeBinding } from "./binding.ts";
 import { grabFile, readHolds } from "./file-holds.ts";

@@ -1,10 +1,10 @@
 import { type CapturedProcess, captureProcess } from "@dwp/io/internal";
 import { canonicalJson, Refusal } from "@dwp/wire";
 import * as z from "zod/mini";
-import { planIdOf } from "../caller.ts";
-import { type LeadEntry, leadRecordSchema } from "../record.ts";
-import { denied, storeUnreachable } from "../refusals.ts";
-import type { Liveness } from "../takeover.ts";
+import { planIdOf } from "../rules/caller.ts";
+import { type LeadEntry, leadRecordSchema } from "../rules/record.ts";
+import { denied, storeUnreachable } from "../rules/refusals.ts";
+import type { Liveness } from "../rules/takeover.ts";
 import type { Notices, Peers } from "./backend.ts";
 import { FileBackend } from "./file.ts";
 import { parseStored } from "./stored.ts";

@@ -1,7 +1,7 @@
 import type { Json } from "@dwp/wire";
 import { lazyGuard, parseIfValid } from "@dwp/wire/internal/schema";
 import * as z from "zod/mini";
-import { denied } from "../refusals.ts";
+import { denied } from "../rules/refusals.ts";
 import type { Owner } from "./owner.ts";
 
 /** What is stored under a key for as long as a process keeps renewing it. */

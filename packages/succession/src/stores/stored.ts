@@ -3,7 +3,7 @@ import { errorCode } from "@dwp/io/internal";
 import { describeProblems, parseDocument, Refusal } from "@dwp/wire";
 import { validate } from "@dwp/wire/internal/schema";
 import type * as z from "zod/mini";
-import { denied } from "../refusals.ts";
+import { denied } from "../rules/refusals.ts";
 
 /** Another process may remove a store's file at any moment. */
 export function unlessMissing<T>(access: () => T): T | undefined {

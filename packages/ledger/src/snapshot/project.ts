@@ -3,10 +3,10 @@ import type { Archive, Entry, Fold } from "@dwp/journal/internal";
 import { canonicalJson, parseJson } from "@dwp/wire";
 import { schemaUrl } from "@dwp/wire/internal/schema";
 import type { Plan } from "../plans/open.ts";
+import { recordsFold } from "../records/fold.ts";
+import { runKey } from "../records/vocabulary.ts";
 import { referencePass, referenceWindow } from "../rules/window.ts";
-import { recordsFold } from "./fold.ts";
-import type { Snapshot } from "./snapshot-schema.ts";
-import { runKey } from "./vocabulary.ts";
+import type { Snapshot } from "./schema.ts";
 
 interface SnapshotState {
   updatedAt: string;

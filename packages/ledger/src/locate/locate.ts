@@ -1,11 +1,11 @@
 import { basename, dirname, resolve } from "node:path";
 import { isDirectory, isFile } from "@dwp/io/internal";
 import { isRefusal, orRefusal, Refusal, someOf } from "@dwp/wire/internal";
+import { liveContract } from "../plans/contracts.ts";
+import { folderRefusal, hasContract } from "../plans/folder.ts";
+import { openPlan } from "../plans/open.ts";
+import { listPlans, type PlanFolder, plansDirOf, selectPlan } from "../plans/select.ts";
 import { isPlanComplete } from "../rules/task-state.ts";
-import { liveContract } from "./contracts.ts";
-import { folderRefusal, hasContract } from "./folder.ts";
-import { openPlan } from "./open.ts";
-import { listPlans, type PlanFolder, plansDirOf, selectPlan } from "./select.ts";
 
 /**
  * The folder that a `--plan` value names: a path, a file in a plan, or a selector.

@@ -1,11 +1,15 @@
 import { instantOf, Refusal } from "@dwp/wire/internal";
-import type { LeadChange, LeadEntry, LeadRecord } from "./record.ts";
+import {
+  type LeadChange,
+  type LeadEntry,
+  type LeadRecord,
+  MAX_EPOCH,
+  MAX_LISTED,
+  RECORD_SCHEMA,
+} from "./record.ts";
 import { denied, noLead, notTheLead } from "./refusals.ts";
 import { objectionToTakeover, type Sightings } from "./takeover.ts";
 
-export const RECORD_SCHEMA = "herdr-peers/lead-v1";
-export const MAX_EPOCH = 1_000_000;
-export const MAX_LISTED = 32;
 const CHANGES_KEPT = 64;
 
 export interface Lists {

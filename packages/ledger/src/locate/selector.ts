@@ -2,8 +2,8 @@
 import { basename, dirname } from "node:path";
 import { findRepositoryRoot } from "@dwp/io";
 import { unlessRefused, withPlanFlag } from "@dwp/wire/internal";
+import { plansDirOf } from "../plans/select.ts";
 import { locatePlan } from "./locate.ts";
-import { plansDirOf } from "./select.ts";
 
 /** What decides which plan is the default. */
 interface WorkingContext {

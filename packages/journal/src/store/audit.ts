@@ -1,10 +1,10 @@
 import { type Contract, contractId, indexContract } from "@dwp/contract";
 import { describeProblems, type Problem } from "@dwp/wire";
-import type { EventType, JournalEvent } from "./events/types.ts";
-import { contractProblems } from "./events/validate.ts";
-import type { Fault, Line } from "./store/lines.ts";
+import type { EventType, JournalEvent } from "../events/types.ts";
+import { contractProblems } from "../events/validate.ts";
+import type { Fault, Line } from "./lines.ts";
 
-export interface Finding {
+export interface AuditProblem {
   /** As the standard counts: blank lines are left out. */
   readonly line: number;
   /** `unjudged` is no error: the event cites a revision that was not given. */
@@ -14,7 +14,7 @@ export interface Finding {
 
 export interface Audit {
   readonly counts: Partial<Record<EventType, number>>;
-  readonly findings: Finding[];
+  readonly findings: AuditProblem[];
 }
 
 const MOST_FINDINGS = 1000;

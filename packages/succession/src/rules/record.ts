@@ -1,7 +1,10 @@
 import { patterned, uniqueArray } from "@dwp/wire/internal/schema";
 import * as z from "zod/mini";
 import { NAME } from "./caller.ts";
-import { MAX_EPOCH, MAX_LISTED, RECORD_SCHEMA } from "./rules.ts";
+
+export const RECORD_SCHEMA = "herdr-peers/lead-v1";
+export const MAX_EPOCH = 1_000_000;
+export const MAX_LISTED = 32;
 
 const address = patterned(NAME, "a Herdr address or a short name");
 const addresses = uniqueArray(address).check(z.maxLength(MAX_LISTED));
