@@ -1,7 +1,8 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { assertMayAct, changeLead, openStore, readLead } from "../src/internal.ts";
+import { assertMayAct, changeLead, messagesDir, openStore, readLead } from "../src/internal.ts";
+import { holdsDir } from "../src/stores/folder.ts";
 import { codeOf, planIn } from "./fixtures.ts";
 import { storeSuite } from "./store-suite.ts";
 
@@ -27,6 +28,29 @@ test.each([".lead/record.json", "lead-store.json"])(
     });
   },
 );
+
+test.each(['{"schema":', '{"schema":"dwp/hold/v1"}'])(
+  "a damaged hold is refused, and named: %s",
+  async (text) => {
+    const plan = planIn();
+    const store = await openStore(plan, { env: {} });
+    await (await store.lease("merge")).release();
+    const path = join(holdsDir(plan), readdirSync(holdsDir(plan))[0]);
+    writeFileSync(path, text);
+    await expect(store.lease("merge")).rejects.toMatchObject({
+      code: "store_unreachable",
+      message: expect.stringContaining(path),
+    });
+  },
+);
+
+test("a damaged message is refused, and not waited on", async () => {
+  const plan = planIn();
+  const store = await openStore(plan, { env: {} });
+  await store.post({ from: "ada", to: "bob", kind: "note", body: null });
+  writeFileSync(join(messagesDir(plan), readdirSync(messagesDir(plan))[0]), '{"message":{"kind":1}}');
+  expect(await codeOf(store.until(() => store.inbox("bob")))).toBe("invalid_message");
+});
 
 test.each(["redis://a:1", "etcd://", "etcd://a:99999", "etcd://a:1,", "etcd://root:hunter2@a:1"])(
   "%s is refused as a store",
