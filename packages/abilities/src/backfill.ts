@@ -21,7 +21,10 @@ export interface BackfillRequest {
 
 export interface BackfillFinding {
   readonly key: AddonKey;
-  /** Only an addon that lives in the repository is enabled for everyone who clones it. */
+  /**
+   * The repository's file applies to everyone who clones it, so it enables only an addon that lives in the
+   * repository.
+   */
   readonly verdict: "enable" | "machine_only" | "disabled_by_user";
   readonly version: string | null;
 }

@@ -4,7 +4,7 @@ import type { ContextManifest } from "./types.ts";
 
 type Trigger = NonNullable<ContextManifest["history_triggers"]>[number];
 
-/** History loads on what was recorded, not on what the contract merely allows. */
+/** What should make an agent load more history. A trigger is listed only if the journal shows that it happened. */
 export function historyTriggers(plan: Plan, task: Task): Trigger[] {
   return [
     { trigger: "none", loads: "this manifest alone" },

@@ -6,7 +6,7 @@ import type { Contract } from "./shape.ts";
 
 const MOST_OVERLAPS = 20;
 
-/** The ending of a check whose exit code is then that of a command which does not fail. */
+/** Matches a check that ends in a command which cannot fail, and so always exits 0. */
 const MASKING_END = /(\|\s*(tee|tail|head|cat)\b[^|;&'"()]*|\|\|\s*(true|:)\s*)$/;
 
 /** What would leave a new contract impossible to finish. A recorded one is never refused for these. */

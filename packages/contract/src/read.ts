@@ -54,7 +54,7 @@ export function problemsAsDraft(contract: Contract, generation: Generation): Pro
   );
 }
 
-/** The generation, unless the document is not one to look into at all. */
+/** The document's generation, or a refusal if it is too large or of a generation that dwp does not read. */
 export function admit(document: JsonDocument): Generation | Refusal {
   const tasks = isJsonObject(document.value) ? document.value.tasks : undefined;
   if (!Array.isArray(tasks) || tasks.length <= MAX_TASKS) return declaredGeneration(document);

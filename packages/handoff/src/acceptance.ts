@@ -93,7 +93,10 @@ function contentMismatch(then: Contents, now: Contents): string | undefined {
   return changed.length > 0 ? `uncommitted content differs: ${someOf(changed)}` : undefined;
 }
 
-/** A packet belongs to its epoch. Only a lead's own packet goes with the lead, to its direct successor. */
+/**
+ * A packet can be accepted only in the epoch in which it was written. The exception is a lead's own packet, which
+ * the next lead may accept.
+ */
 function epochMismatch(packet: Packet, state: PacketState, { lead, caller }: Present): string | undefined {
   const epoch = packet.epoch ?? state.epoch;
   if (!lead || epoch === undefined || epoch === lead.record.epoch) return undefined;

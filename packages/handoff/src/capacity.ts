@@ -97,7 +97,7 @@ async function callersCapacity({ account, pool, cwd, env }: CapacityRequest): Pr
     : { ...own, reason: `${own.reason}; name your account of the pool with --account` };
 }
 
-/** Who has written a packet does not go back to work because its quota has recovered. */
+/** An agent that has written a packet must not go back to work, even if its quota has recovered. */
 function hysteresis(pending: readonly PacketSummary[], caller: string | undefined): string | undefined {
   const anonymous = pending.find(({ author }) => author === undefined);
   if (anonymous)

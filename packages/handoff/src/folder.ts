@@ -84,7 +84,7 @@ export function findPacket(
   return found && { path: found.path, status: found.status, packet: readPacket(ref.dir, found.path) };
 }
 
-/** Tells the packets of finished tasks. A lead's packet outlives the task that it names. */
+/** Tests whether a packet's task is finished. A lead's packet never counts as finished, whichever task it names. */
 export function outdatedTest(ref: PlanRef): (packet: Pick<PacketSummary, "task" | "reason">) => boolean {
   const plan = ledgerPlan(ref);
   return ({ task: id = "", reason }) => {

@@ -65,7 +65,7 @@ function save(planDir: string, packet: Packet, state: PacketState): StoredPacket
 
 function freePath(planDir: string, task: string): string {
   const time = new Date().toISOString().replace(/[-:.Z]/g, "");
-  // A task that ends like a sidecar would make its packet look like one.
+  // If the task's name ended like a sidecar's file name, its packet would be taken for a sidecar.
   const slug = task
     .replace(/[^\w.-]+/g, "_")
     .slice(0, 60)

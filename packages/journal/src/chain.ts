@@ -35,7 +35,7 @@ export function advance(head: Head, event: JournalEvent, line: string): Entry {
   const kind = tamperingKind(head, event.seq, seal);
   if (kind) head.tampering.push({ kind, seq: event.seq, after: head.lastSealedSeq, acknowledged: false });
 
-  // Going on from the history that the writer saw keeps one fault from failing every later seal.
+  // Continue from the digest that this line's writer saw. Otherwise one changed line would fail every later seal.
   head.history = extendHistory(seal?.history ?? head.history, line);
   head.count += 1;
   head.lastSeq = Math.max(head.lastSeq, event.seq);

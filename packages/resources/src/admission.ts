@@ -42,7 +42,10 @@ function fits({ cost, room }: Charge): boolean {
   return cost.provisional ? room > 0 : sum(cost.amount) <= room;
 }
 
-/** Only meters lag behind the work. What the journal counts needs no reservation. */
+/**
+ * Only metered limits need a reservation, since their usage is reported after the run. The journal counts the others
+ * at once.
+ */
 function reservation(id: string, charges: readonly Charge[]): EventDraft<"observation">[] {
   const amounts = charges
     .filter(({ standing, cost }) => isMetered(standing.measure) && cost.amount > 0)

@@ -1,4 +1,4 @@
-/** Adds without the binary dust that would put 0.1 + 0.2 over a limit of 0.3. */
+/** Adds without the rounding error that would put 0.1 + 0.2 over a limit of 0.3. */
 export function sum(...amounts: number[]): number {
   return rounded(
     amounts.reduce((total, amount) => total + amount, 0),

@@ -45,7 +45,7 @@ export function decideLimitTurn(
 export function exhaustionsDue(budget: Budget): EventDraft<"observation">[] {
   return standingsOf(budget).flatMap(({ limit, measure, enforced, spent }) => {
     const left = Number(limit.limit) - Number(spent);
-    // Work goes on with no retry left, and stops with no money, time or dispatch left.
+    // Work can go on with zero retries left, so that limit is used up only once it is passed. The others are at zero.
     const isUsedUp = spent !== null && (measure === "retries" ? left < 0 : left <= 0);
     return enforced && isUsedUp ? exhaustion(budget, limit, Number(spent)) : [];
   });

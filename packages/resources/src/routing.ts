@@ -13,7 +13,7 @@ export interface RoutingPosture {
   };
 }
 
-/** An ability is never a grant, nor a grant an ability: each posture needs both. */
+/** Each posture needs both the host's ability and the contract's grant. Neither implies the other. */
 export function routingPosture(contract: Contract, abilities: Abilities): RoutingPosture {
   const missing = (grant: Capability, ability: Ability): string[] => [
     ...(isGranted(contract, grant) ? [] : [`contract grant ${grant}`]),

@@ -78,7 +78,7 @@ export function settleRun(books: Books, { id, reading, neverStarted }: RunEnd): 
   const exhausted = totals.flatMap(({ limit, value }) =>
     limit?.enforcement === "enforced" && value >= Number(limit.limit) ? exhaustion(books, limit, value) : [],
   );
-  // Samples go first: a write that is cut short then counts the run twice, never not at all.
+  // Samples go first, so that an interrupted write counts the run twice instead of losing its cost.
   return [...measured, ...closing(books.state, id, limits, neverStarted), ...exhausted];
 }
 

@@ -46,7 +46,7 @@ export async function applyRequest(store: Store, asked: LeadRequest, actor: Acto
   let request = withAddresses(asked);
   for (;;) {
     const seen = await store.backend.readEntry();
-    // Who loses a race for the lead must not go on to depose the winner.
+    // A caller that loses a race for the lead must not then depose the winner.
     if (request.verb === "takeover")
       request = { ...request, epoch: request.epoch ?? epochAimedAt(seen, actor) };
     const next = orThrow(
@@ -65,7 +65,7 @@ export async function applyRequest(store: Store, asked: LeadRequest, actor: Acto
 
 function epochAimedAt(entry: LeadEntry | undefined, { sinceMs = Infinity }: Actor): number | undefined {
   const began = entry?.began_ms ?? 0;
-  // A time that is still to come is another machine's, and says nothing of who was first.
+  // A time in the future comes from another machine's clock, so it cannot show who was first.
   const isNewer = sinceMs < began && began <= Date.now();
   return entry && entry.record.epoch - Number(isNewer);
 }
@@ -104,7 +104,7 @@ async function openAsks(store: Store, from: string, lead: string): Promise<strin
     .flatMap((message) => (message.kind === "ask" && message.from === from ? [message.sent_at] : []));
 }
 
-/** A notice is news, never authority: whoever acts on one is still checked against the store. */
+/** A notice only informs. Whoever acts on one is still checked against the store. */
 async function notify(store: Store, { record, via, changes, by: from }: LeadEntry): Promise<Notices> {
   const { plan, lead, epoch, lanes, succession } = record;
   const deposed = via === "takeover" ? changes.at(-1)?.previous : null;

@@ -110,7 +110,7 @@ export class Hold {
   }
 }
 
-/** The steady clock stands still while a laptop sleeps, and the wall clock can be set back. */
+/** Both clocks are needed: the monotonic one stops while a laptop sleeps, and the wall clock can be set back. */
 interface Clocks {
   readonly wall: number;
   readonly steady: number;

@@ -2,7 +2,7 @@ import type { LeadEntry } from "./rules/record.ts";
 import type { Liveness } from "./rules/takeover.ts";
 import { type Backend, MEMBER } from "./stores/backend.ts";
 
-/** A heartbeat shows life. Its absence shows death only for a member that kept one. */
+/** A member with a heartbeat is alive. One without is gone only if it is known to have kept one. */
 export async function livenessOf(
   backend: Backend,
   { processes }: LeadEntry,

@@ -30,7 +30,8 @@ export async function standBy(store: Store, standby: Standby): Promise<Leadershi
   const apply = (request: LeadRequest): Promise<LeadEntry> =>
     applyRequest(store, request, { name, isProcess: true });
   let presence: Presence = await store.enter(name, "standby");
-  // A lead that was given to this name before this process bore it may be in the hands of a suspended namesake.
+  // If the lead was given to this name before this process took the name, an earlier, suspended process may still
+  // think that it leads.
   let epochAtEntry: number | undefined;
 
   const step = async (): Promise<LeadEntry | "released" | undefined> => {

@@ -64,7 +64,8 @@ function overlapsOf(contract: Contract, tasks: readonly Task[]): Map<string, str
   const open = new Set(tasks.map(({ id }) => id));
   const writable = (id: string): string[] =>
     ownPathsOf(policyOf(contract), indexContract(contract).tasks.get(id) as Task);
-  // The contract compares plain paths. Cut back to their folders, globs give every pair worth a closer look.
+  // The contract compares only plain paths, so each glob is cut back to its folder. That finds every pair that might
+  // overlap, for an exact check.
   const widened = indexContract(contract).order.map((task) => ({
     ...task,
     parallel_safe: true,

@@ -24,7 +24,7 @@ export function nameOf({ title, plan }: { title?: string; plan: string }): strin
   return cut(title?.trim() ?? "", 200) || plan.replace(/^PLAN_(\d{3,}_(?=.+_))?/, "").replaceAll("_", " ");
 }
 
-/** By their words in any script, since different names can have one slug. */
+/** Compares the names' words, in any script. Comparing slugs would not do, since different names can have one slug. */
 export function isSameName(a: string, b: string): boolean {
   const wordsOf = (name: string): string =>
     name

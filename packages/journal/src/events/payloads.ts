@@ -2,7 +2,10 @@ import { criterionId, limitId, taskId } from "@dwp/contract/internal";
 import { amount, hex64, integer, patterned, sized, text, withKeywords } from "@dwp/wire/internal/schema";
 import * as z from "zod/mini";
 
-/** The standard's reference checks less than its schemas do. We read what it writes, and write what they allow. */
+/**
+ * The standard's reference writes events that its own schemas forbid. We read those too, but write only what the
+ * schemas allow.
+ */
 export type Strictness = "read" | "write";
 
 const onWrite = <T extends z.ZodMiniType>(strictness: Strictness, schema: T): T =>

@@ -42,7 +42,7 @@ export function appendBytes(history: History, text: string): void {
   history.progress.live = { bytes: bytes + text.length, lines: lines + 1 };
 }
 
-/** The reference can break a lock that is still held, and then only the file's size gives it away. */
+/** The reference can break our lock and append. A change in the file's size is the only sign of that. */
 export function assertLiveSize(history: History, expected: number): void {
   if ((statSync(join(history.dir, JOURNAL_FILE), { throwIfNoEntry: false })?.size ?? 0) === expected) return;
   throw new Refusal({

@@ -6,7 +6,7 @@ export const JOURNAL_FILE = "journal.ndjson";
 
 const ARCHIVE_NAME = /^journal-archive-(\d{6,})-(\d{6,})\.ndjson$/;
 const CHUNK_BYTES = 1 << 18;
-/** Buffers that await collection make each `fork` slower, and a lead forks all the time. */
+/** Buffers are reused, because uncollected ones make each `fork` slower, and a lead forks all the time. */
 const spareBuffers: Buffer[] = [];
 
 export interface Archive {
@@ -41,7 +41,8 @@ function listArchives(dir: string): Archive[] {
 
 /** Runs `read` on the archives and then the live file, if there is one, all open at once. */
 export function withJournalFiles<T>(dir: string, read: (files: OpenFile[], archives: Archive[]) => T): T {
-  // The live file is opened first: if a roll comes between, its events are met twice, never missed.
+  // The live file is opened first. If a roll happens meanwhile, its events are then read twice instead of being
+  // missed.
   const files = openIfPresent(dir, JOURNAL_FILE);
   try {
     const archives = listArchives(dir);

@@ -109,7 +109,8 @@ export class History {
 
   #takeLiveLine(line: Line): void {
     const { number, start, end, terminated, content } = line;
-    // An append cut short is never valid JSON: a whole value that is no event was put there some other way.
+    // An interrupted append never leaves valid JSON. So a last line that is valid JSON but no event is damage, not a
+    // torn tail.
     if (!terminated && "problems" in content && content.kind !== "invalid_event") {
       this.tornTail = { file: JOURNAL_FILE, number, start, end, fault: content };
       return;

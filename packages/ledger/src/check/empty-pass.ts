@@ -22,7 +22,7 @@ const TURBO_RAN = /^\s*Tasks: +[1-9]/;
 /** One real test anywhere outweighs any number of empty packages or suites. */
 export function judgeEmptyPass({ command, silent, isHollowFile }: JudgedCheck): EmptyPassJudge {
   const unwrap = unwrapperFor(command);
-  // Most lines are no sign at all, and one expression says so much faster than thirty.
+  // Most lines match none of the patterns, and one combined expression finds that out much faster than thirty.
   const anySign = new RegExp(SIGNS.map(({ line }) => line.source).join("|"));
   const tallies = new Map<string, Tally>();
   let mayBeSilent = silent || isSilentByDesign(command);

@@ -100,7 +100,8 @@ export const SIGNS: readonly Sign[] = [
   { line: /^\s*Tasks: +0 successful, 0 total$/, read: nothing },
   { line: /^\s*Cached: +[1-9]\d* cached, \d+ total$/, read: () => "replayed" },
 
-  // Passes of other runners (ava, bun, deno, playwright, jasmine, rspec), lest an empty package beside them fail the run.
+  // Passes of other runners (ava, bun, deno, playwright, jasmine, rspec), so that an empty package beside them does
+  // not fail the run.
   {
     line: /^\s*(?:ok \| )?([1-9]\d*) (?:(?:tests? )?pass(?:ed)?\b|(?:specs?|examples?), 0 failures$)/,
     read: () => 1,

@@ -12,7 +12,10 @@ import {
 } from "@dwp/wire/internal";
 import { CONTRACT_FILE, CONTRACTS_DIR, chainFiles } from "./folder.ts";
 
-/** By path. A lead opens its plan at every step, and an unchanged text keeps its contract with that one's indexes. */
+/**
+ * Parsed contracts, by path. A lead opens its plan at every step; while the text is unchanged it gets the same
+ * object, and so reuses the indexes built for it.
+ */
 const parsed = new Map<string, JsonDocument>();
 const judged = new WeakMap<JsonDocument, Contract | Refusal>();
 

@@ -17,7 +17,9 @@ import { checkedContract } from "./checked-contract.ts";
 import { liveContract, pendingPath, storedContract } from "./contracts.ts";
 import { folderRefusal, rootOf } from "./folder.ts";
 
-/** In tasks and events. Reading a smaller plan leaves nothing in its folder. */
+/**
+ * Counted in tasks plus events. A smaller plan's contract is not cached, so reading it leaves nothing in its folder.
+ */
 const LARGE_PLAN = 100;
 
 /** Which plan to work on, and who is asking. Every verb takes one. */

@@ -58,7 +58,7 @@ function tasksNotedBy({ attempts }: Records, entry: Entry): Iterable<string> {
   return mark && attempts.has(mark.task) ? [mark.task] : attempts.keys();
 }
 
-/** A completion stands only on the very runs that it cites, still there and unedited. */
+/** A completion counts only if each run that it cites is still in the journal, unedited. */
 function recordDone(records: Records, entry: Entry): void {
   const done = taskDone.read(entry);
   const attempt = done && records.attempts.get(done.task);

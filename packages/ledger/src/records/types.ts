@@ -25,7 +25,7 @@ export interface Records {
   readonly escalations: Map<number, Escalation>;
   /** By each criterion that one names. */
   readonly reconciliations: Map<string, Reconciliation>;
-  /** By its path: how much of each handoff packet's story the journal holds. */
+  /** By a handoff packet's path: the last of its steps that the journal has recorded. */
   readonly packets: Map<string, "written" | "accepted">;
   review?: RecordedReview;
   /** The newest declaration of the plan's accounts. */

@@ -183,7 +183,10 @@ function unstartedRefusal(task: Task): Refusal {
   return denied(code, ids.length > 0 ? lackOfEvidence(ids, [message]) : message, next);
 }
 
-/** The first line is what the journal records. Programs match it, and the words in brackets on the last. */
+/**
+ * The journal records the first line. Programs match that line and "(zero-test control)", so neither may be
+ * reworded.
+ */
 function lackOfEvidence(criteria: readonly string[], reasons: readonly string[]): string {
   return [
     `criteria without in-window accepted evidence: ${criteria.join(", ")}`,

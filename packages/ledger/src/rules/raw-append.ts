@@ -42,7 +42,10 @@ export function rawAppendRefusal(type: string, fields: JsonObject, actor: Actor)
   return undefined;
 }
 
-/** A raw approval may follow a revision into the chain. It cannot bless a contract that was rewritten in place. */
+/**
+ * A raw approval is allowed for the first revision, or for the child of the approved one. It cannot approve a
+ * contract that was rewritten in place.
+ */
 export function rawApprovalRefusal(plan: Plan): Refusal | undefined {
   const approvedId = plan.records.approvals.at(-1)?.contractId;
   const follows = approvedId === undefined || approvedId === plan.contract.parent_contract_id;

@@ -19,7 +19,7 @@ export interface AppendRequest {
   readonly idempotent?: boolean;
 }
 
-/** Appends an event that claims nothing which only dwp may claim, and gives its seq. */
+/** Appends a caller's event and gives its seq. Events and statements that only dwp may write are refused. */
 export async function appendRaw(ref: PlanRef, request: AppendRequest): Promise<number> {
   const { type, actor = DEFAULT_ACTOR, marker } = request;
   const fields = Object.fromEntries(
@@ -28,7 +28,7 @@ export async function appendRaw(ref: PlanRef, request: AppendRequest): Promise<n
   if (actor.kind === "human")
     fields.note = [textOf(fields.note), orThrow(marker ?? missingMarker())].filter(Boolean).join(" | ");
   orThrow(rawAppendRefusal(type, fields, actor) ?? unknownFieldRefusal(fields));
-  // A bare task_start would pass for the reference's, whose rule is looser.
+  // A task_start with no mark would be taken for the reference's, and its task judged by the looser rule.
   if (type === "task_start") {
     const restart = request.idempotent ? "if_changed" : true;
     return (await startTask(ref, { task: textOf(fields.task), actor, restart })).seq;

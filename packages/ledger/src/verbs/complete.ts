@@ -75,7 +75,10 @@ export async function judgeCompletion(plan: Plan, task: Task): Promise<string[] 
   );
 }
 
-/** Such as `__pycache__/`. An agent neither wrote those nor can keep them away. */
+/**
+ * The files that running the checks created, such as `__pycache__/`. They are not the agent's doing, so they are not
+ * held against it.
+ */
 async function madeByChecks(plan: Plan, { treesAroundRuns }: Attempt): Promise<string[]> {
   const changes = await Promise.all(treesAroundRuns.map((trees) => treeChanges(plan, ...trees)));
   return changes.flat().flatMap((found) => (found?.change === "added" ? found.path : []));

@@ -46,7 +46,10 @@ export function indexRun({ dir }: Plan, run: JournalEvent<"gate_run">, fingerpri
   );
 }
 
-/** The seq of the last run indexed for a criterion. No digest can show that a journal's last lines were cut; this can. */
+/**
+ * The seq of the last run indexed for a criterion. If the journal lacks that run, its last lines were cut, which no
+ * seal can show.
+ */
 export function lastIndexedSeq(plan: Plan, task: string, criterion: string): number {
   for (const run of newestFirst(plan)) if (run.task === task && run.criterion === criterion) return run.seq;
   return 0;

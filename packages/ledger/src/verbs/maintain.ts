@@ -24,7 +24,7 @@ export function writeSnapshot(plan: Plan): Snapshot {
 export function rollJournal(ref: PlanRef): Promise<string> {
   return transact(ref, {}, ({ plan }) => {
     const archive = archiveLiveEvents(plan.history);
-    // Also with nothing to roll: a roll that was interrupted may have left the snapshot behind.
+    // Done even if there was nothing to roll, because an interrupted roll may have left the snapshot out of date.
     if (plan.history.archives.length > 0 || archive) writeSnapshot(openPlan(ref, { folds: [snapshotFold] }));
     if (archive) return archive;
     throw new Refusal({

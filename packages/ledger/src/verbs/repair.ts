@@ -19,7 +19,7 @@ export interface Repaired {
   readonly acknowledged: readonly string[];
 }
 
-/** Moves bad lines aside and puts tampering on record. Evidence that either has voided stays void. */
+/** Moves bad lines aside and puts tampering on record. It does not bring back evidence that the damage voided. */
 export function repairJournal(ref: PlanRef): Promise<Repaired> {
   return transact(ref, { allowDamage: true }, (transaction) => {
     const { tailRepair, append } = transaction;

@@ -34,7 +34,7 @@ function observationsOf(plan: Plan, { path, status }: PacketFile, isNew: boolean
   return drafts.map((draft) => ({ ...draft, evidence_path: path }));
 }
 
-/** Nothing, unless some of the evidence that is already in the journal still counts. */
+/** The seq from which the task's recorded evidence still counts after this handoff. Undefined if none of it does. */
 function firstSurvivingSeq(
   plan: Plan,
   taskId: string,

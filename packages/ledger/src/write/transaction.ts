@@ -86,7 +86,10 @@ export async function transact<T>(
   });
 }
 
-/** Opens a plan for work that will end in a write, and refuses now what that write would be refused for. */
+/**
+ * Opens a plan for work that will end in a write. If that write would be refused, it refuses now, before the work is
+ * done.
+ */
 export async function openForWork(ref: PlanRef, folds?: readonly Fold<unknown>[]): Promise<Plan> {
   const plan = openPlan(ref, { folds });
   await assertAccess(ref, "lead");

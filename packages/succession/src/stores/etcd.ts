@@ -34,7 +34,7 @@ export class EtcdBackend implements Backend {
     return this.#entryOf(await this.#get("lead"));
   }
 
-  /** The old lead may share this folder, so a takeover also gets the plan lock out of its hands. */
+  /** The old lead may share this folder, so a takeover also takes the plan lock from it. */
   swapEntry(seen: LeadEntry | undefined, next: LeadEntry, lock?: LockOptions): Promise<boolean> {
     const swap = async (): Promise<boolean> => {
       const stored = await this.#get("lead");

@@ -32,7 +32,10 @@ export class FileBackend implements Backend {
     return text === undefined ? undefined : parseStored(leadEntrySchema, text, this.#record);
   }
 
-  /** Journal writers check the record under the same lock, so none of them straddles a change of lead. */
+  /**
+   * Journal writers check the record under the same lock, so the lead cannot change between a writer's check and its
+   * append.
+   */
   swapEntry(seen: LeadEntry | undefined, next: LeadEntry, options?: LockOptions): Promise<boolean> {
     return withPlanLock(this.planDir, pastSilentMembers(this.planDir, options), async (lock) => {
       if ((await this.readEntry())?.id !== seen?.id) return false;
