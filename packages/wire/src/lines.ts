@@ -17,21 +17,20 @@ export class LineSplitter {
     this.#maxBytes = maxBytes;
   }
 
-  /** The pieces may share the chunk's memory, so read them before the chunk is reused. */
-  push(chunk: Uint8Array): LinePiece[] {
+  /** Read every piece before pushing or reusing a chunk: they are made on demand, and may share its memory. */
+  *push(chunk: Uint8Array): Generator<LinePiece> {
     const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.byteLength);
-    const pieces: LinePiece[] = [];
     let start = 0;
     for (let feed = bytes.indexOf(LINE_FEED); feed !== -1; feed = bytes.indexOf(LINE_FEED, start)) {
       const last = bytes.subarray(start, feed);
-      pieces.push({ bytes: this.#heldBytes === 0 ? last : this.#release(last), terminated: true });
+      yield { bytes: this.#heldBytes === 0 ? last : this.#release(last), terminated: true };
       start = feed + 1;
     }
     if (start < bytes.length) {
       this.#held.push(Buffer.from(bytes.subarray(start)));
       this.#heldBytes += bytes.length - start;
     }
-    return this.#heldBytes > this.#maxBytes ? [...pieces, ...this.end()] : pieces;
+    if (this.#heldBytes > this.#maxBytes) yield* this.end();
   }
 
   /** What is held of an unfinished line, if anything. */

@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { LineSplitter } from "../src/internal.ts";
 
-const written = (pieces) => pieces.map(({ bytes, terminated }) => `${bytes}${terminated ? "\n" : ""}`);
+const written = (pieces) =>
+  Array.from(pieces, ({ bytes, terminated }) => `${bytes}${terminated ? "\n" : ""}`);
 const chunks = fc.array(fc.string({ unit: fc.constantFrom("a", "b", "\r", "\n") }));
 
 /** Pushes every chunk through one buffer, as a file's reader does. */

@@ -17,7 +17,7 @@ export function readLines(onLine: (line: string) => void): LineReader {
   // It keeps the first bytes of a character that is cut in two by the end of a piece.
   const decoder = new StringDecoder("utf8");
 
-  function read(pieces: readonly LinePiece[]): void {
+  function read(pieces: Iterable<LinePiece>): void {
     for (const { bytes, terminated } of pieces) emit(terminated ? decoder.end(bytes) : decoder.write(bytes));
   }
 
