@@ -51,6 +51,24 @@ describe("a draft", () => {
     expect(user.plans()).toEqual(["PLAN_001_better_name"]);
   });
 
+  test("warns of a doubtful check in its proposal, and not again as it is approved or amended", async () => {
+    const user = author(
+      new Sandbox().write({
+        "plan.yaml":
+          "name: test plan\ngoal: g\ntasks:\n  - { id: a, title: A, touches: src/a, check: make | tail }\n",
+      }),
+    );
+    const { dir } = await user.draft();
+    const heard = [];
+    for (const kind of ["approval", "amendment"]) {
+      const proposal = await user.propose();
+      expect(proposal).toMatchObject({ kind, warnings: [expect.stringContaining("tail")] });
+      await approve({ dir, env: {}, warn: (line) => heard.push(line) }, proposal, { authority: "Robin" });
+      user.edit("goal: g", "goal: later");
+    }
+    expect(heard).toEqual([]);
+  });
+
   test("is approved as the file then stands, in the approver's name", async () => {
     const user = author(new Sandbox().write({ "plan.yaml": PLAN }));
     const { dir } = await user.draft();

@@ -1,4 +1,4 @@
-import { checkKey } from "@dwp/ledger/internal";
+import { checkKey, latestRunOf } from "@dwp/ledger/internal";
 import { expect, test } from "vitest";
 import { pair, samplePlan } from "./plan.ts";
 
@@ -75,6 +75,24 @@ test("a controlled criterion needs its pair and its gate, and an unavailable con
   expect((await plan.manifest()).acceptance).toMatchObject([
     { mechanism: "control_pair", verdict: "discriminating" },
   ]);
+});
+
+test("an unavailable control needs authority also before the gate has run", async () => {
+  const plan = await samplePlan({ tasks: [{ id: "a", control: "regression" }], files: OK });
+  await plan.start();
+  await plan.record(pair(undefined, OWN_PAIR));
+  expect((await agreed(plan)).step).toBe("authority");
+});
+
+test("a control that cannot be trusted is run again, not the gate", async () => {
+  const plan = await gated({ tasks: [{ id: "a", control: "regression" }] });
+  const { tree } = latestRunOf(plan.open(), "T-a", "AC-a").mark;
+  await plan.record(pair("FAIL", { mark: { ...OWN_PAIR.mark, tree, log: "a log that is gone" } }));
+  expect(await agreed(plan)).toEqual({
+    step: "control",
+    action: expect.stringContaining("cannot be trusted"),
+    criteria: ["AC-a"],
+  });
 });
 
 test("an invariant that somebody must evaluate stands in the way until they have", async () => {
