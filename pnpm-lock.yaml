@@ -236,6 +236,9 @@ importers:
       '@dwp/authoring':
         specifier: workspace:*
         version: link:../../packages/authoring
+      '@dwp/cluster':
+        specifier: workspace:*
+        version: link:../../packages/cluster
       '@dwp/config':
         specifier: workspace:*
         version: link:../../packages/config
@@ -260,6 +263,9 @@ importers:
       '@dwp/ledger':
         specifier: workspace:*
         version: link:../../packages/ledger
+      '@dwp/mail':
+        specifier: workspace:*
+        version: link:../../packages/mail
       '@dwp/outcomes':
         specifier: workspace:*
         version: link:../../packages/outcomes
@@ -284,6 +290,9 @@ importers:
       '@dwp/wire':
         specifier: workspace:*
         version: link:../../packages/wire
+      '@dwp/workspace':
+        specifier: workspace:*
+        version: link:../../packages/workspace
       '@modelcontextprotocol/sdk':
         specifier: 1.32.3
         version: 1.32.3(zod@4.6.7)
@@ -408,6 +417,48 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
+  packages/cluster:
+    dependencies:
+      '@dwp/abilities':
+        specifier: workspace:*
+        version: link:../abilities
+      '@dwp/config':
+        specifier: workspace:*
+        version: link:../config
+      '@dwp/delegation':
+        specifier: workspace:*
+        version: link:../delegation
+      '@dwp/handoff':
+        specifier: workspace:*
+        version: link:../handoff
+      '@dwp/io':
+        specifier: workspace:*
+        version: link:../io
+      '@dwp/journal':
+        specifier: workspace:*
+        version: link:../journal
+      '@dwp/ledger':
+        specifier: workspace:*
+        version: link:../ledger
+      '@dwp/outcomes':
+        specifier: workspace:*
+        version: link:../outcomes
+      '@dwp/pool':
+        specifier: workspace:*
+        version: link:../pool
+      '@dwp/succession':
+        specifier: workspace:*
+        version: link:../succession
+      '@dwp/wire':
+        specifier: workspace:*
+        version: link:../wire
+      '@dwp/workspace':
+        specifier: workspace:*
+        version: link:../workspace
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   packages/config:
     dependencies:
       '@dwp/io':
@@ -485,6 +536,9 @@ importers:
       '@dwp/wire':
         specifier: workspace:*
         version: link:../wire
+      '@dwp/workspace':
+        specifier: workspace:*
+        version: link:../workspace
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -565,6 +619,30 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
+  packages/mail:
+    dependencies:
+      '@dwp/delegation':
+        specifier: workspace:*
+        version: link:../delegation
+      '@dwp/io':
+        specifier: workspace:*
+        version: link:../io
+      '@dwp/journal':
+        specifier: workspace:*
+        version: link:../journal
+      '@dwp/ledger':
+        specifier: workspace:*
+        version: link:../ledger
+      '@dwp/pool':
+        specifier: workspace:*
+        version: link:../pool
+      '@dwp/succession':
+        specifier: workspace:*
+        version: link:../succession
+      '@dwp/wire':
+        specifier: workspace:*
+        version: link:../wire
+
   packages/outcomes:
     dependencies:
       '@dwp/contract':
@@ -582,6 +660,9 @@ importers:
       '@dwp/wire':
         specifier: workspace:*
         version: link:../wire
+      '@dwp/workspace':
+        specifier: workspace:*
+        version: link:../workspace
 
   packages/pool:
     dependencies:
@@ -618,6 +699,9 @@ importers:
       '@dwp/ledger':
         specifier: workspace:*
         version: link:../ledger
+      '@dwp/mail':
+        specifier: workspace:*
+        version: link:../mail
       '@dwp/outcomes':
         specifier: workspace:*
         version: link:../outcomes
@@ -630,9 +714,6 @@ importers:
       '@dwp/succession':
         specifier: workspace:*
         version: link:../succession
-      '@dwp/swarm':
-        specifier: workspace:*
-        version: link:../swarm
       '@dwp/wire':
         specifier: workspace:*
         version: link:../wire
@@ -700,6 +781,9 @@ importers:
       '@dwp/abilities':
         specifier: workspace:*
         version: link:../abilities
+      '@dwp/cluster':
+        specifier: workspace:*
+        version: link:../cluster
       '@dwp/config':
         specifier: workspace:*
         version: link:../config
@@ -724,6 +808,9 @@ importers:
       '@dwp/ledger':
         specifier: workspace:*
         version: link:../ledger
+      '@dwp/mail':
+        specifier: workspace:*
+        version: link:../mail
       '@dwp/outcomes':
         specifier: workspace:*
         version: link:../outcomes
@@ -742,6 +829,9 @@ importers:
       '@dwp/wire':
         specifier: workspace:*
         version: link:../wire
+      '@dwp/workspace':
+        specifier: workspace:*
+        version: link:../workspace
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -751,6 +841,18 @@ importers:
       '@humanwhocodes/momoa':
         specifier: 3.3.15
         version: 3.3.15
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
+  packages/workspace:
+    dependencies:
+      '@dwp/io':
+        specifier: workspace:*
+        version: link:../io
+      '@dwp/wire':
+        specifier: workspace:*
+        version: link:../wire
       zod:
         specifier: 4.6.7
         version: 4.6.7

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
@@ -15,7 +16,7 @@ export const PLAN_BRANCH = `dwp/${PLAN_NAME}/main`;
 const PRELUDE = `name=\${DWP_TASK#T-}; turn=\${DWP_PANE##*.}
 cat > "$DESK/$DWP_PANE.brief"
 echo $$ > "$DESK/$DWP_PANE.pid"
-if [ -d .git ]; then place=in_place; else place=lane; fi
+if grep -q '"mode": "in_place"' "$DWP_PLAN/analysis_results/delegations/$DWP_PANE/run.json"; then place=in_place; else place=lane; fi
 echo "$DWP_PANE $DWP_ACCOUNT $place" >> "$DESK/turns"
 solve() { mkdir -p src; echo ok > "src/$name.txt"; }
 mark() { touch "$DESK/$1"; }
@@ -85,6 +86,11 @@ export async function swarmPlan({ agents = { ada: "solve" }, ...sketch }: SwarmS
         .events()
         .filter(({ statement }) => statement?.startsWith(`dwp/1 ${kind} `))
         .map(({ statement }) => JSON.parse(statement.slice(`dwp/1 ${kind} `.length))),
+    /** The files of the run's workspaces, and of what was moved aside from them, that hold just this line. */
+    everywhere: (line: string) =>
+      spawnSync("grep", ["-rlxF", "--exclude-dir=.git", "--", line, env.XDG_STATE_HOME], { encoding: "utf8" })
+        .stdout.split("\n")
+        .filter(Boolean),
     packets() {
       const dir = join(plan.dir, "analysis_results/handoff");
       return (existsSync(dir) ? readdirSync(dir) : [])

@@ -5,7 +5,7 @@
  * dist/vendor/*.cjs    big libraries that few commands use
  * dist/bin/dwp         what checks and agents find on their PATH
  */
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, transform } from "esbuild";
@@ -59,6 +59,7 @@ const inputs = [...programs, ...others].flatMap(({ metafile }) => Object.keys(me
 writeFileSync(join(root, "dist/THIRD-PARTY-LICENSES.txt"), licensesOf(inputs, root));
 mkdirSync(join(root, "dist/bin"), { recursive: true });
 writeFileSync(join(root, "dist/bin/dwp"), LAUNCHER, { mode: 0o755 });
+chmodSync(join(root, "dist/dwp.cjs"), 0o755);
 
 function buildProgram(outfile, ...plugins) {
   return build({

@@ -119,11 +119,11 @@ test("a child plan is run by its own lead, and the parent's gate verifies it", a
     policy: { tasks: { "T-sub": { child: { repo: child.repo.root, plan: PLAN_NAME } } } },
     agents: {},
   });
-  child.repo.write({ "notes.txt": "mine" });
+  child.repo.git("branch", "dwp");
   expect((await parent.run(["--dry-run"])).stdout).toMatch(
-    /child plan of T-sub could not run now: .*notes.txt/,
+    /child plan of T-sub could not run now: .*branch dwp/,
   );
-  child.repo.commit();
+  child.repo.git("branch", "-D", "dwp");
   const parked = await parent.run();
   expect(parked.exitCode).toBe(6);
   expect(parked.stdout).toContain("May I copy it?");
@@ -138,7 +138,7 @@ test("a child plan is run by its own lead, and the parent's gate verifies it", a
 
 test("an agent that takes the plan's folder away stops the lead and its standby, which name the cause", async () => {
   // In one step, since the lead might stop a `git clean` halfway.
-  const plan = await swarmPlan({ agents: { ada: 'solve; mark working; await go; mv .dwp/plans "$DESK"' } });
+  const plan = await swarmPlan({ agents: { ada: 'solve; mark working; await go; mv "$DWP_PLAN" "$DESK"' } });
   const lead = plan.run();
   await plan.marked("working");
   const standby = plan.run(["--standby", "--as", "bea"]);
@@ -149,5 +149,5 @@ test("an agent that takes the plan's folder away stops the lead and its standby,
     expect(exitCode).toBe(1);
     expect(stderr).toMatch(/ERROR: The plan's records in .* were deleted during the run.*git clean -x/);
   }
-  expect(plan.repo.read("src/a.txt")).toBe("ok\n");
+  expect(plan.everywhere("ok")).toEqual([expect.stringMatching(/src\/a.txt$/)]);
 });

@@ -1,7 +1,7 @@
 import { shellWord } from "@dwp/wire/internal";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
-import { approvedPlan, draftContract, PLAN_NAME } from "#kit/plan.ts";
+import { draftContract, PLAN_NAME } from "#kit/plan.ts";
 import { CLI } from "#kit/sandbox.ts";
 import { PLAN_BRANCH, swarmPlan } from "#kit/swarm.ts";
 
@@ -202,14 +202,15 @@ describe("the loop", () => {
     expect(plan.events().some(({ type, stage }) => type === "refusal" && stage === "dispatch")).toBe(true);
   });
 
-  test("damage in one lane blocks that task alone", async () => {
+  test("a packet that only a person can sort out blocks that task alone", async () => {
     const plan = await swarmPlan({
       tasks: [lane("a"), lane("b")],
-      agents: { ada: 'solve; [ $name = b ] || echo junk > "$(git rev-parse --git-path index)"' },
+      agents: { ada: "solve; [ $name = b ] || { rm -rf .git; exit 75; }", bob: "solve" },
     });
     const { exitCode, stdout } = await plan.run();
     expect([exitCode, plan.merged()]).toEqual([6, ["T-b"]]);
-    expect(stdout).toMatch(/C5 T-a .*index/);
+    expect(stdout).toMatch(/C5 T-a .*not in a git checkout/);
+    expect(plan.repo.git("show", `dwp/${PLAN_NAME}/T-a:src/a.txt`)).toBe("ok");
   });
 
   test("the locks of an agent that was killed inside git do not keep its work from being saved", async () => {
@@ -221,7 +222,7 @@ describe("the loop", () => {
     expect([(await plan.run()).exitCode, plan.merged()]).toEqual([0, ["T-a"]]);
   });
 
-  test("what an agent commits straight to the plan's branch is taken off it, and gated like any work", async () => {
+  test("what an agent commits to the plan's branch in its workspace is judged like any work", async () => {
     const plan = await swarmPlan({
       contract: { scheduling: { max_retries_per_gate: 0 } },
       agents: { ada: `git checkout -q ${PLAN_BRANCH}; echo x > stray.txt; git add -A; git commit -qm mine` },
@@ -230,7 +231,8 @@ describe("the loop", () => {
     expect(exitCode).toBe(6);
     expect(stdout).toMatch(/stray.txt.*add them to the task's surface/s);
     expect(plan.repo.git("rev-parse", PLAN_BRANCH)).toBe(plan.repo.git("rev-parse", "main"));
-    expect(plan.repo.git("show", `dwp/${PLAN_NAME}/T-a:stray.txt`)).toBe("x");
+    expect(plan.repo.git("log", "--all", "--format=%h", "--", "stray.txt")).toBe("");
+    expect(plan.repo.read(`${/still in (.*)\./.exec(stdout)[1]}/stray.txt`)).toBe("x\n");
   });
 
   test("an agent that commits everything cannot make a switch of branches delete the plan's records", async () => {
@@ -283,11 +285,11 @@ test.skipIf(process.platform !== "linux")(
 describe("before the first launch", () => {
   test("every obstacle is named at once, and nothing changes", async () => {
     const plan = await swarmPlan({ agents: {}, contract: withoutGrant("git_operations") });
-    plan.repo.write({ "notes.txt": "mine" });
+    plan.repo.git("branch", "dwp");
     const before = plan.events();
     const { exitCode, stderr } = await plan.run();
     expect(exitCode).toBe(1);
-    expect(stderr).toMatch(/does not grant git_operations.*dwp pool add.*uncommitted work.*notes\.txt/s);
+    expect(stderr).toMatch(/does not grant git_operations.*dwp pool add.*git branch -m dwp/s);
     expect(plan.events()).toEqual(before);
     expect(plan.repo.git("branch", "--show-current")).toBe("main");
   });
@@ -303,14 +305,6 @@ describe("before the first launch", () => {
     plan.repo.git("branch", PLAN_BRANCH);
     plan.repo.write({ "notes.txt": "mine" }).commit();
     expect((await plan.run(["--dry-run"])).stdout).toContain("without your newer commits");
-  });
-
-  test("a checkout serves one run at a time", async () => {
-    const plan = await swarmPlan({ agents: { ada: "mark busy; await never" } });
-    await approvedPlan({ contract: { plan: "PLAN_002_other_plan" } }, plan.repo);
-    plan.run(["--plan", "1"]);
-    await plan.marked("busy");
-    expect((await plan.run(["--plan", "2"])).stderr).toContain(`is running ${PLAN_NAME} in this checkout`);
   });
 
   test("a setup that fails stops the run before any agent starts", async () => {

@@ -6,13 +6,13 @@ import { WORKSPACE } from "#kit/sandbox.ts";
 const FLOORS = [
   ["wire"],
   ["io", "contract"],
-  ["journal", "config", "succession"],
+  ["journal", "config", "succession", "workspace"],
   ["abilities", "resources"],
   ["ledger", "pool"],
   ["scheduler", "outcomes", "context", "handoff", "authoring"],
   ["delegation"],
-  ["swarm"],
-  ["report"],
+  ["mail", "cluster"],
+  ["swarm", "report"],
   ["agents"],
   ["cli"],
 ].map((names) => names.map((name) => `@dwp/${name}`));

@@ -56,3 +56,13 @@ export function readConfigFile(folder: string, label: ConfigSource): ConfigFile 
     return { label, content: {}, problem: `${path} unreadable (${cause})` };
   }
 }
+
+/** `"run": {"stay": true}`: a run never switches the person's checkout to its result. The user's file comes first. */
+export function staysInCheckout({ repository, home = homedir() }: ConfigLocation): boolean {
+  const files = [
+    readConfigFile(home, USER_FILE),
+    ...(repository ? [readConfigFile(repository, REPOSITORY_FILE)] : []),
+  ];
+  const stated = files.map(({ content: { run } }) => (isJsonObject(run) ? run.stay : undefined));
+  return stated.find((stay) => typeof stay === "boolean") === true;
+}

@@ -2,7 +2,7 @@
 
 export { type BriefSection, composeBrief } from "./brief.ts";
 export { declaredPool, declarePool, isPoolDeclared } from "./declared-pool.ts";
-export { booksOf } from "./gate/admit.ts";
+export { booksOf, DelegationRefused } from "./gate/admit.ts";
 export { addonRefusal, delegableTask } from "./gate/conditions.ts";
 export * from "./index.ts";
 export {
@@ -29,17 +29,13 @@ export {
   type RunOutcome,
   readRun,
   recordOutcome,
+  type Worktree,
 } from "./runs/files.ts";
 export { keptPath } from "./runs/kept.ts";
 export { launchAgent, type Place, transportOf } from "./runs/launch.ts";
 export { type Standing, standingOf, wasLaunchedHere } from "./runs/standing.ts";
 export { stopRun } from "./runs/watch.ts";
-export { commitWork, namesIn } from "./work/commit.ts";
 export { type Integration, integrate } from "./work/integrate.ts";
-export {
-  createWorktree,
-  planWorktree,
-  retireWorktree,
-  uncommittedPaths,
-  type Worktree,
-} from "./work/worktree.ts";
+export { boundsOf, scopeRefusal } from "./work/scope.ts";
+export { captureTermsOf, markersRefusal, messagesOf, recipeOf, withheldRefusal } from "./work/terms.ts";
+export { createWorktree, planWorktree } from "./work/worktree.ts";

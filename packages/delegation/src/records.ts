@@ -6,8 +6,9 @@ import {
   type Payload,
   proseOf,
 } from "@dwp/journal/internal";
-import { openPlan, type Plan, type PlanRef } from "@dwp/ledger";
+import { openPlan, type Plan, type PlanRef, workMerged } from "@dwp/ledger/internal";
 import { IN_PLACE_RUN } from "@dwp/resources/internal";
+import * as z from "zod/mini";
 
 export type DelegationState = Payload<"delegation">["state"];
 export type EndState = Exclude<DelegationState, "launched">;
@@ -30,8 +31,9 @@ export interface Delegation {
   readonly merge?: string;
 }
 
-export const workEnded = defineStatement<{ id: string; state: EndState }>("in-place-ended");
-export const workMerged = defineStatement<{ id: string; task: string; commit: string }>("merged");
+export const workEnded = defineStatement("in-place-ended", () =>
+  z.object({ id: z.string(), state: z.enum(["completed", "failed", "cancelled"]) }),
+);
 
 export const delegationFold: Fold<Map<string, Delegation>> = {
   name: "delegations",

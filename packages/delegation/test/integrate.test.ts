@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { delegablePlan } from "#kit/delegation.ts";
 import { gitRepo, Sandbox } from "#kit/sandbox.ts";
-import { createWorktree, integrate, landDelegation, planWorktree, retireWorktree } from "../src/internal.ts";
+import { finishDelegation, integrate, landDelegation, planWorktree } from "../src/internal.ts";
 import { delegate, launch } from "./support.ts";
 
 const WORK = "echo ok > src/a.txt";
@@ -17,15 +17,22 @@ const branchesOf = (repo) =>
   repo.git("branch", "--list", "dwp/*", "--format=%(refname:short)").split("\n").filter(Boolean);
 
 describe("integration", () => {
-  test("a worktree that lost its .git file is never taken for part of a repository above it", async () => {
+  test("a workspace that lost its .git is never taken for part of a repository above it", async () => {
     const above = gitRepo({ dotfile: "x" });
     const plan = await delegablePlan({}, { env: { XDG_STATE_HOME: above.root } });
-    const { run } = await delegate(plan, `${WORK}; rm .git`);
+    const { run } = await delegate(plan, `${WORK}; rm -rf .git`);
     const before = stateOf(above);
 
-    await expect(integrate(plan.ref, run)).rejects.toMatchObject({ code: "worktree_damaged" });
+    expect((await integrate(plan.ref, run)).files).toEqual(["src/a.txt"]);
     expect(stateOf(above)).toEqual(before);
-    plan.repo.git("worktree", "repair");
+  });
+
+  test("never brings in the plan's records, even if the agent commits some", async () => {
+    const plan = await delegablePlan();
+    const { run } = await delegate(
+      plan,
+      `${WORK}; mkdir .dwp; echo x > .dwp/x; git add -f .dwp; git commit -qm x`,
+    );
     expect((await integrate(plan.ref, run)).files).toEqual(["src/a.txt"]);
   });
 
@@ -61,12 +68,7 @@ describe("integration", () => {
   test.each([
     ["a file outside the surface", "echo x > src/b.txt", "out_of_scope", "src/b.txt"],
     ["a protected file", "echo x > lib/keep.txt", "protected_path_changed", "lib/keep.txt"],
-    [
-      "the plan's records",
-      "mkdir .dwp; echo x > .dwp/x; git add -f .dwp; git commit -qm x",
-      "out_of_scope",
-      ".dwp/x",
-    ],
+    ["a secret", `echo ghp_$(printf 'a1%.0s' $(seq 18)) > lib/key.txt`, "secret_in_work", "lib/key.txt"],
     ["a conflict", "echo theirs > lib/both.txt", "merge_conflict", "lib/both.txt"],
     [
       "an uncommitted edit in the way",
@@ -88,7 +90,7 @@ describe("integration", () => {
     });
     expect(stateOf(plan.repo)).toEqual(before);
     expect(plan.events().at(-1)).toMatchObject({ type: "refusal", subject: "integrate T-a" });
-    expect(await retireWorktree(plan.open(), run.worktree)).toBe(false);
+    expect(existsSync(join(run.cwd, file))).toBe(true);
   });
 
   test("takes a conflict once it is resolved in the worktree, and never its markers", async () => {
@@ -98,7 +100,7 @@ describe("integration", () => {
     await expect(integrate(plan.ref, run)).rejects.toMatchObject({ code: "merge_conflict" });
 
     const worktree = new Sandbox(run.cwd);
-    expect(() => worktree.git("merge", "main")).toThrow();
+    expect(() => worktree.commit().git("merge", plan.repo.git("rev-parse", "HEAD"))).toThrow();
     await expect(integrate(plan.ref, run)).rejects.toMatchObject({ code: "merge_conflict" });
     worktree.write({ "src/a.txt": "ours, ok\n" });
     expect(await integrate(plan.ref, run)).toMatchObject({ outcome: "merged", files: ["src/a.txt"] });
@@ -132,7 +134,7 @@ describe("integration", () => {
   });
 });
 
-describe("a worktree", () => {
+describe("a workspace", () => {
   test.each([
     ["untracked files", WORK],
     ["commits only", `${WORK}; git add -A; git commit -qm work`],
@@ -141,7 +143,7 @@ describe("a worktree", () => {
   ])("with %s is not removed", async (_, script) => {
     const plan = await delegablePlan();
     const { run } = await delegate(plan, `${script}; exit 1`);
-    expect(await retireWorktree(plan.open(), run.worktree)).toBe(false);
+    expect((await finishDelegation(plan.ref, run)).worktree).toBe(run.worktree.path);
     expect(readFileSync(join(run.cwd, "src/a.txt"), "utf8")).toBe("ok\n");
   });
 
@@ -160,9 +162,8 @@ describe("a worktree", () => {
 
   test("whose setup fails leaves no folder and no branch", async () => {
     const plan = await delegablePlan({ policy: { setup: ["echo no network; exit 7"] } });
-    const worktree = await planWorktree(plan.open(), { id: "d1", env: plan.env });
-    await expect(createWorktree(plan.open(), worktree)).rejects.toThrow(/exited 7\nno network/);
-    expect([existsSync(worktree.path), branchesOf(plan.repo)]).toEqual([false, []]);
+    await expect(launch(plan)).rejects.toThrow(/exited 7\nno network/);
+    expect([existsSync(plan.all("delegation")[0].worktree), branchesOf(plan.repo)]).toEqual([false, []]);
   });
 
   test("runs its own code, not what the main checkout has installed or put on the search path", async () => {
@@ -178,10 +179,7 @@ describe("a worktree", () => {
 
   test("never lies inside the repository, even if the state folder does", async () => {
     const plan = await delegablePlan();
-    const { path } = await planWorktree(plan.open(), {
-      id: "d1",
-      env: { XDG_STATE_HOME: plan.repo.path("state") },
-    });
+    const { path } = await planWorktree(plan.open(), "d1", { XDG_STATE_HOME: plan.repo.path("state") });
     expect(path.startsWith(`${plan.repo.root}/`)).toBe(false);
   });
 });

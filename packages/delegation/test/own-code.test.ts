@@ -24,7 +24,7 @@ const PROJECTS = {
 };
 
 test.for(Object.keys(PROJECTS))(
-  "a delegate in %s runs the code of its own worktree",
+  "a delegate in %s runs the code of its own workspace",
   async (name, { expect, skip }) => {
     const { files, setup, agent } = PROJECTS[name];
     const plan = await delegablePlan({

@@ -8,15 +8,13 @@ import { delegablePlan, scripted } from "#kit/delegation.ts";
 import { until } from "#kit/sandbox.ts";
 import {
   collectRun,
-  createWorktree,
   delegationsOf,
   executeRun,
   openWithDelegations,
-  planWorktree,
   recordCancel,
   stopRun,
 } from "../src/internal.ts";
-import { delegate, launch, statementsOf, USD_LIMIT } from "./support.ts";
+import { delegate, launch, statementsOf, USD_LIMIT, workspaceFor } from "./support.ts";
 
 const STUBBORN = `(trap '' TERM; exec sleep 300) & echo $! > "$SIGNS/tmp"; mv "$SIGNS/tmp" "$SIGNS/pid"; wait`;
 
@@ -84,14 +82,15 @@ test("work in place is no delegation, yet is reserved, counted, settled and held
     contract: { resource_envelope: { limits } },
   });
   plan.repo.commit();
-  const place = { mode: "in_place" };
+  const place = { mode: "in_place", worktree: await workspaceFor(plan, "serial") };
   await delegate(plan, "echo ok > src/a.txt; echo stray > stray.txt", { place });
 
   expect(plan.states()).toEqual([]);
   expect(delegationsOf(openWithDelegations(plan.ref))).toMatchObject([{ task: "T-a", state: "completed" }]);
   expect(statementsOf(plan, "RESERVATION")).toHaveLength(1);
-  await runGate(plan.ref, { task: "T-a", criterion: "AC-a" });
-  await expect(completeTask(plan.ref, { task: "T-a" })).rejects.toMatchObject({ code: "out_of_scope" });
+  const there = { ...plan.ref, root: place.worktree.cwd };
+  await runGate(there, { task: "T-a", criterion: "AC-a" });
+  await expect(completeTask(there, { task: "T-a" })).rejects.toMatchObject({ code: "out_of_scope" });
   await expect(launch(plan, { place })).rejects.toMatchObject({ code: "envelope_exceeded" });
   expect(existsSync(join(plan.dir, "state.json"))).toBe(true);
 });
@@ -107,13 +106,12 @@ test("a successor gets the checkout only once its predecessor has ended", async 
   expect((await delegate(plan, "cat src/a.txt", { place })).outcome.text).toBe("half");
 });
 
-test("a reviewer in a detached worktree is judged by that worktree alone, also on a task that is done", async () => {
+test("a reviewer in a workspace is judged by that workspace alone, also on a task that is done", async () => {
   const plan = await delegablePlan({ files: { "src/a.txt": "ok" } });
   await startTask(plan.ref, { task: "T-a" });
   await runGate(plan.ref, { task: "T-a", criterion: "AC-a" });
   await completeTask(plan.ref, { task: "T-a" });
-  const worktree = await planWorktree(plan.open(), { id: "review", detached: true, env: plan.env });
-  await createWorktree(plan.open(), worktree);
+  const worktree = await workspaceFor(plan, "review");
   const review = (script) =>
     delegate(plan, script, { place: { mode: "read_only", worktree }, verification: true });
 

@@ -1,4 +1,5 @@
 import { startTask } from "@dwp/ledger";
+import { checkOut, openRepository, shelfOf, workspaceOn } from "@dwp/workspace";
 import { scripted } from "#kit/delegation.ts";
 import { newDelegationId } from "../src/gate/admit.ts";
 import { collectRun, createWorktree, executeRun, launchAgent, planWorktree } from "../src/internal.ts";
@@ -19,10 +20,10 @@ export async function launch(
 ) {
   await startTask(plan.ref, { task });
   const id = newDelegationId();
-  const worktree = place ? undefined : await planWorktree(plan.open(), { id, env: plan.env });
+  const worktree = place ? undefined : await planWorktree(plan.open(), id, plan.env);
   const where = place ?? { mode: "worktree", worktree };
   const run = await launchAgent(plan.ref, { id, task, account, place: where, brief: "# Do it\n", ...more });
-  if (worktree) await createWorktree(plan.open(), worktree);
+  if (worktree) await createWorktree(plan.ref, plan.open(), run);
   return run;
 }
 
@@ -32,4 +33,12 @@ export async function delegate(plan, agent, options = {}) {
   const run = await launch(plan, { account, ...options });
   await executeRun(plan.open(), run, account, { env: plan.env });
   return collectRun(plan.ref, run);
+}
+
+/** A workspace as a lead would have checked it out. */
+export async function workspaceFor(plan, name) {
+  const base = plan.repo.git("rev-parse", "HEAD");
+  const workspace = workspaceOn(shelfOf(await openRepository(plan.repo.root), "plan", plan.env), name);
+  await checkOut(workspace, { owner: name, commit: base, branch: name });
+  return { path: workspace.path, cwd: workspace.cwd, base };
 }

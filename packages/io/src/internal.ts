@@ -1,6 +1,6 @@
 // For dwp's own packages. Any release may change it.
 
-export { errorCode, explained } from "./files/errors.ts";
+export { errorCode, explained, isAbsence } from "./files/errors.ts";
 export { fileHasher, hashFile } from "./files/hash.ts";
 export {
   isDirectory,
@@ -14,11 +14,10 @@ export {
 } from "./files/read.ts";
 export { createExclusive, sweepTemporaries, syncDirectory } from "./files/write.ts";
 export { type ChangedPath, changedPaths } from "./git/changes.ts";
-export { type PrepareOptions, prepareWorktree, worktreeEnv } from "./git/prepare.ts";
 export { currentBranch, headOf, headOfBranch, isAncestor } from "./git/repository.ts";
-export { type GitOptions, git, gitBytes, tryGit } from "./git/run.ts";
+export { type GitOptions, git, gitBytes, tryGit, withoutRepositoryVariables } from "./git/run.ts";
+export { LOOK_AT_THE_DISK } from "./git/scratch-index.ts";
 export { commitSnapshot, snapshotTree, watchTree } from "./git/snapshot.ts";
-export { addWorktree, removeWorktree } from "./git/worktree.ts";
 export * from "./index.ts";
 export { withLock } from "./lock/with-lock.ts";
 export { literalBase, pathMatcher, surfacesOverlap } from "./paths.ts";
@@ -34,3 +33,5 @@ export {
 } from "./process/run.ts";
 export { startDetached } from "./process/spawn.ts";
 export { isProcessAlive, processStartMark } from "./process/table.ts";
+export { secretsInFile } from "./secrets.ts";
+export { stateHome } from "./state-home.ts";

@@ -40,6 +40,9 @@ const SHORTEST_SECRET = 8;
 /** Any other `*_KEY` may as well hold a path or a short name. */
 const KEY_VALUE = /^[^\s/~.]\S{15,}$/;
 
+const LITERAL_KEY = /^(?=.*\d)(?=.*[a-z])[\w+/=-]{16,}$/i;
+const PLACEHOLDER = /^[^\n]*(example|dummy|fake|placeholder|changeme|test[-_]|xxxxxx)/i;
+
 /** The first string at any depth that has the shape of a secret, or holds one of `env`'s. Keys are not screened. */
 export function findSecret(
   value: unknown,
@@ -56,6 +59,31 @@ export function redactSecrets(text: string, env: NodeJS.ProcessEnv = {}): string
     (rest, shape) => rest.replace(shape, `$1${REDACTED}`),
     withoutValues,
   );
+}
+
+/**
+ * The secrets in a file that is about to be committed. Source code is full of what a journal would refuse, such as
+ * `API_TOKEN = process.env.API_TOKEN`, so an assignment counts only if its value looks like a key.
+ */
+export function secretsInFile(text: string, env: NodeJS.ProcessEnv): { label: string; text: string }[] {
+  const shaped = SHAPES.flatMap(([label, shape]) =>
+    Array.from(text.matchAll(shape), ([whole, kept = ""]) => ({
+      label,
+      kept,
+      text: whole.slice(kept.length),
+    })),
+  ).filter(({ kept, text }) => (kept === "" || LITERAL_KEY.test(text)) && !PLACEHOLDER.test(text));
+  const known = Object.entries(env)
+    .filter(([name, value = ""]) => isSecretVariable(name.replace(/(^|_)PASS$/i, "$1PASSWORD"), value))
+    .flatMap(([name, value = ""]) =>
+      /[^a-z]/.test(value) && text.includes(value) ? { label: `the value of ${name}`, text: value } : [],
+    );
+  // A key block is long, and known by its first line of data.
+  const lineOf = (secret: string): string =>
+    /^[\w+/=]{16,}/m.exec(secret.startsWith("-----") ? secret : "")?.[0] ?? secret;
+  return [...shaped, ...known]
+    .map(({ label, text }) => ({ label, text: lineOf(text) }))
+    .filter(({ text }) => !text.startsWith("-----"));
 }
 
 function search(

@@ -33,6 +33,7 @@ export { planFolder, selectAmong, selectPlan } from "./plans/select.ts";
 export { isEverApproved } from "./records/fold.ts";
 export type { PairMark } from "./records/marks.ts";
 export { answerMark, confirmationMark, pairMark, questionMark, runMark } from "./records/marks.ts";
+export { isLeadsRun, mergesFold, workMerged } from "./records/merges.ts";
 export {
   amendmentsInForce,
   approvalsOf,
@@ -53,10 +54,10 @@ export {
 } from "./records/queries.ts";
 export {
   agentStarted,
-  baselineMoved,
   checkTried,
   handoffAccepted,
   handoffWritten,
+  PATHS_RECORDED,
   poolDeclared,
   taskDone,
 } from "./records/statements.ts";
@@ -87,7 +88,7 @@ export {
   liveApproval,
   signoffCommand,
 } from "./rules/preconditions.ts";
-export { isTaskDone, openDelegations, openPrerequisites } from "./rules/task-state.ts";
+export { isTaskDone, mergesOfDoneTasks, openDelegations, openPrerequisites } from "./rules/task-state.ts";
 export { standingCompletion } from "./rules/window.ts";
 export { ledgerIdentity, replaySnapshot, snapshotFold } from "./snapshot/project.ts";
 export { excludedPaths, takeTree, treeChanges } from "./tree/tree.ts";
@@ -100,13 +101,14 @@ export {
   interrupted,
   invariantSettings,
 } from "./verbs/check-settings.ts";
-export { judgeCompletion } from "./verbs/complete.ts";
+export { completeCommit, judgeCompletion } from "./verbs/complete.ts";
 export { type IndexedRun, indexedRuns, lostRuns } from "./verbs/evidence-index.ts";
 export { findReusableRun, otherCommandRefusal } from "./verbs/gate.ts";
 export { rollJournal, writeSnapshot } from "./verbs/maintain.ts";
 export { personActor } from "./verbs/person.ts";
 export { repairJournal } from "./verbs/repair.ts";
 export { withStagedLog } from "./verbs/staged-log.ts";
+export { startAtCommit } from "./verbs/start.ts";
 export {
   assertAccess,
   assertUndamaged,

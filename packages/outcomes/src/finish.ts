@@ -5,6 +5,7 @@ import {
   completeTask,
   findTask,
   type GateResult,
+  hasStarted,
   isSilentPass,
   isTaskDone,
   judgeCompletion,
@@ -14,7 +15,8 @@ import {
   runGate,
 } from "@dwp/ledger/internal";
 import { isRefusal, orThrow } from "@dwp/wire/internal";
-import { type ControlResult, runControl } from "./trials/control.ts";
+import { type ControlResult, runControlWith } from "./trials/control.ts";
+import type { SharedWorkspaces } from "./trials/leg.ts";
 
 export type FinishStep =
   ({ readonly kind: "gate" } & GateResult) | ({ readonly kind: "control" } & ControlResult);
@@ -30,9 +32,20 @@ export type Finished = { readonly completed: Completed } | { readonly failed: Fi
 
 /** Runs a task's gates and controls, stopping at the first that fails, then completes it. A refused `complete` throws. */
 export async function finishTask(ref: PlanRef, request: FinishRequest): Promise<Finished> {
+  const failed = await runChecks(ref, request);
+  return failed ? { failed } : { completed: await completeTask(ref, request) };
+}
+
+/** Gives the first gate or control that fails, if one does. */
+export async function runChecks(
+  ref: PlanRef,
+  given: FinishRequest,
+  shared?: SharedWorkspaces,
+): Promise<FinishStep | undefined> {
+  const request = { ...given, shared };
   const plan = openPlan(ref);
   const task = orThrow(findTask(plan, request.task));
-  const hasWork = plan.records.attempts.has(task.id) && !isTaskDone(plan, task);
+  const hasWork = hasStarted(plan, task.id) && !isTaskDone(plan, task);
   const criteria = hasWork ? runnableCriteria(plan, task) : [];
 
   let failed = await runAll(ref, request, criteria);
@@ -41,10 +54,10 @@ export async function finishTask(ref: PlanRef, request: FinishRequest): Promise<
   // A check that creates a file outdates the checks that ran before it, and a second round settles that.
   if (!failed && criteria.length > 1 && (await isOutdated(ref, task)))
     failed = await runAll(ref, request, criteria);
-  return failed
-    ? { failed }
-    : { completed: await completeTask(ref, { task: task.id, signal: request.signal }) };
+  return failed;
 }
+
+type CheckRun = FinishRequest & { readonly shared: SharedWorkspaces | undefined };
 
 function runnableCriteria(plan: Plan, task: Task): Criterion[] {
   return [
@@ -56,7 +69,7 @@ function runnableCriteria(plan: Plan, task: Task): Criterion[] {
 
 async function runAll(
   ref: PlanRef,
-  { task, signal, onStep }: FinishRequest,
+  { task, signal, onStep, shared }: CheckRun,
   criteria: readonly Criterion[],
 ): Promise<FinishStep | undefined> {
   for (const { id: criterion } of criteria) {
@@ -71,7 +84,7 @@ async function runAll(
   for (const { id: criterion } of criteria.filter(isControlled)) {
     const step: FinishStep = {
       kind: "control",
-      ...(await runControl(ref, { task, criterion, signal, inferArtifacts: true })),
+      ...(await runControlWith(ref, { task, criterion, signal, inferArtifacts: true }, shared)),
     };
     onStep?.(step);
     if (step.verdict !== "discriminating") return step;
@@ -82,14 +95,15 @@ async function runAll(
 /** A silent check passes only once it has been seen to fail, which its control's old leg can show. */
 async function isProvenByControl(
   ref: PlanRef,
-  { task, signal }: FinishRequest,
+  { task, signal, shared }: CheckRun,
   step: FinishStep,
 ): Promise<boolean> {
   const { criterion } = step;
   const wasSilent = step.kind === "gate" && isSilentPass(step);
   if (!wasSilent || !isControlled(openPlan(ref).index.criteria.get(criterion) as Criterion)) return false;
   return (
-    (await runControl(ref, { task, criterion, signal, inferArtifacts: true })).verdict === "discriminating"
+    (await runControlWith(ref, { task, criterion, signal, inferArtifacts: true }, shared)).verdict ===
+    "discriminating"
   );
 }
 

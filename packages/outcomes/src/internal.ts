@@ -2,6 +2,7 @@
 
 export { isPlanFileName, listPlanFiles } from "./export/plan-files.ts";
 export { screenPlanFile } from "./export/screen.ts";
+export { runChecks } from "./finish.ts";
 export * from "./index.ts";
 export { saveReceipt } from "./receipt.ts";
 export { recordReview } from "./review.ts";

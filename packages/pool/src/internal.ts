@@ -1,7 +1,7 @@
 // For dwp's own packages. Any release may change it.
 
 export { accountNamed, poolDigest, profileOf, type Via, viaOf } from "./account/account.ts";
-export { accountEnv, type Screen, screenFor, stateHome } from "./account/environment.ts";
+export { accountEnv, type Screen, screenFor } from "./account/environment.ts";
 export { statusLineWindows } from "./agent-clis/claude/quota.ts";
 export { type CapacityNote, capacityLine, parseCapacityLine } from "./capacity/line.ts";
 export { type OwnCapacity, ownCapacity } from "./capacity/own.ts";

@@ -1,6 +1,6 @@
 import { acceptPacket, writePacket } from "@dwp/handoff";
 import { amend, appendRaw, completeTask, runGate, signOff, startTask } from "@dwp/ledger";
-import { answer, decide, escalate } from "@dwp/swarm";
+import { answer, decide, escalate } from "@dwp/mail";
 import { parseDocument } from "@dwp/wire";
 import { approvedPlan, draftContract } from "#kit/plan.ts";
 

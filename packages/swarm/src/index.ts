@@ -1,9 +1,21 @@
-export { type Answered, type AnswerRequest, answer } from "./escalation/answer.ts";
-export type { EscalationClass } from "./escalation/classes.ts";
-export { type Decided, type Decision, decide } from "./escalation/decide.ts";
-export { type Escalated, type EscalateRequest, escalate } from "./escalation/escalate.ts";
-export type { RunEvent, RunOptions, RunResult } from "./lead/options.ts";
+export {
+  type Answered,
+  type AnswerRequest,
+  answer,
+  ask,
+  type Decided,
+  type Decision,
+  decide,
+  type Escalated,
+  type EscalateRequest,
+  type EscalationClass,
+  escalate,
+  type Letter,
+  notify,
+  type Outgoing,
+  readInbox,
+  reply,
+} from "@dwp/mail";
 export { runPlan } from "./lead/run-plan.ts";
-export { readInbox } from "./mail/inbox.ts";
-export type { Letter } from "./mail/letter.ts";
-export { ask, notify, type Outgoing, reply } from "./mail/send.ts";
+export type { RunOptions } from "./options.ts";
+export type { RunEvent, RunResult } from "./rules/results.ts";

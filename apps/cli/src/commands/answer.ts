@@ -1,5 +1,5 @@
 import { type Escalation, findTask, openPlan, type Plan } from "@dwp/ledger/internal";
-import { admitEscalations, answer, findEscalation, matchingEscalations } from "@dwp/swarm/internal";
+import { admitEscalations, answer, findEscalation, matchingEscalations } from "@dwp/mail/internal";
 import { orThrow, Refusal } from "@dwp/wire";
 import { defineCommand, type Outcome } from "../shell/command.ts";
 import { usageError } from "../shell/usage.ts";

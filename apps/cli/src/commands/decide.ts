@@ -1,4 +1,4 @@
-import { decide } from "@dwp/swarm";
+import { decide } from "@dwp/mail";
 import { defineCommand } from "../shell/command.ts";
 import { planRef, WRITE_OPTIONS } from "./shared/plan.ts";
 

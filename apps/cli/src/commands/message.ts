@@ -1,4 +1,4 @@
-import { ask, LANE_VOCABULARY, type Letter, notify, readInbox, reply } from "@dwp/swarm/internal";
+import { ask, LANE_VOCABULARY, type Letter, notify, readInbox, reply } from "@dwp/mail/internal";
 import { type CommandGroup, defineCommand } from "../shell/command.ts";
 import { PANE_OPTION, planRef, READ_OPTIONS } from "./shared/plan.ts";
 

@@ -1,4 +1,4 @@
-import { locatePublished, runWorker } from "@dwp/swarm/internal";
+import { locatePublished, runWorker } from "@dwp/cluster/internal";
 import { countOf } from "@dwp/wire/internal";
 import { defineCommand, INTERRUPTED } from "../shell/command.ts";
 import { openDisplay } from "./run/display.ts";

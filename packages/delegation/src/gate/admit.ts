@@ -80,9 +80,12 @@ export function admit(
   return admission.drafts;
 }
 
+/** A refusal of the gated writer, which is on record. */
+export class DelegationRefused extends Refusal {}
+
 export function recordRefusal({ refuse }: Transaction, task: string, refusal: Refusal): Refusal {
   const { code, message, next } = refuse({ subject: `delegate ${task}`, stage: "dispatch" }, refusal);
-  return new Refusal({ kind: "denied", code, next, message: `delegation refused: ${message}` });
+  return new DelegationRefused({ kind: "denied", code, next, message: `delegation refused: ${message}` });
 }
 
 /** The task's full id where the name is short for one. An unknown name is kept, to be refused on record. */

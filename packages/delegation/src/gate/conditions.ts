@@ -7,7 +7,7 @@ import { AMEND_HINT, approvalRefusal, findTask, isTaskDone, type Plan } from "@d
 import { denied, Refusal } from "@dwp/wire/internal";
 import { type Delegation, delegationNamed, delegationsOf, isOpen, isWriter } from "../records.ts";
 
-/** `in_place`: a writer in the plan's own checkout, for a task that cannot run beside others. */
+/** `in_place`: the lead's own writer, for the tasks that run one at a time. The standard does not count it as a delegation. */
 export type Mode = "worktree" | "in_place" | "read_only";
 
 export interface Proposal {
@@ -128,6 +128,5 @@ function rivalRefusal(plan: Plan, task: Task, { mode, checkout }: Proposal): Ref
 }
 
 function checkoutOf({ root }: Plan, { launch }: Delegation): string | undefined {
-  if (!launch) return root;
-  return launch.worktree ? resolve(root, launch.worktree) : undefined;
+  return launch?.worktree ? resolve(root, launch.worktree) : undefined;
 }

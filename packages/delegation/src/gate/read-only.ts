@@ -5,6 +5,7 @@ import { type Plan, takeTree, treeChanges } from "@dwp/ledger/internal";
 import { sha256, someOf } from "@dwp/wire/internal";
 import type { Delegation } from "../records.ts";
 import type { Run } from "../runs/files.ts";
+import { wasLaunchedHere } from "../runs/standing.ts";
 
 const NOTE_OPENING = "read-only tree ";
 
@@ -36,7 +37,8 @@ export async function changeSince(
   { task, launch, found }: Delegation,
   run: Run | undefined,
 ): Promise<string | undefined> {
-  if (found?.content) {
+  // The machine that ran it judged it, and another clone's paths must never be followed.
+  if (found?.content && (!run || wasLaunchedHere(run))) {
     const there = { ...plan, root: run?.cwd ?? plan.root };
     const changes = await treeChanges(
       there,

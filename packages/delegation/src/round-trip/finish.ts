@@ -1,12 +1,11 @@
-import { envOf, type Plan, type PlanRef } from "@dwp/ledger/internal";
+import { envOf, type PlanRef } from "@dwp/ledger/internal";
 import { openForLaunch } from "../gate/admit.ts";
 import { type Collected, collectRun } from "../runs/collect.ts";
 import { type Run, readRun } from "../runs/files.ts";
 import { keptPath } from "../runs/kept.ts";
 import { awaitRun, awaitSupervisor, stopRun } from "../runs/watch.ts";
 import { type IntegrateRequest, type Integration, integrate } from "../work/integrate.ts";
-import { leftoversOf } from "../work/leftovers.ts";
-import { retireWorktree } from "../work/worktree.ts";
+import { captureRun, holdsWork, retireWorktree } from "../work/worktree.ts";
 
 export interface Finished extends Collected {
   /** The worktree, while it is there. */
@@ -26,11 +25,15 @@ export async function finishDelegation(ref: PlanRef, run: Run, cancel?: AbortSig
   const collected = await collectRun(ref, run);
   // A Herdr peer is never stopped, so it may still write there.
   const mayBeAtWork = run.via === "herdr" && collected.outcome.started;
-  if (collected.state !== "completed" && !mayBeAtWork) await retire(plan, run);
+  if (run.mode === "worktree" && !mayBeAtWork) {
+    const captured = await captureRun(ref, plan, run);
+    if (collected.state !== "completed" && captured && !holdsWork(run, captured))
+      await retireWorktree(ref, plan, run);
+  }
   return { ...collected, worktree: keptPath(run) };
 }
 
-/** Integrates, then removes the worktree unless it holds something that was not merged. */
+/** Integrates, then removes the workspace. */
 export async function landDelegation(
   ref: PlanRef,
   request: IntegrateRequest,
@@ -38,12 +41,6 @@ export async function landDelegation(
   const integration = await integrate(ref, request);
   const plan = await openForLaunch(ref);
   const run = readRun(plan, request.id);
-  if (run) await retire(plan, run);
+  if (run?.worktree) await retireWorktree(ref, plan, run);
   return { ...integration, worktree: keptPath(run) };
-}
-
-async function retire(plan: Plan, run: Run): Promise<void> {
-  if (!run.worktree) return;
-  // Where git cannot tell, every change counts as the agent's, and the worktree stays.
-  await retireWorktree(plan, run.worktree, await leftoversOf(plan, run).catch(() => []));
 }

@@ -8,6 +8,8 @@ import {
   type Plan,
   type PlanRef,
   startTask,
+  takeTree,
+  treeChanges,
 } from "@dwp/ledger/internal";
 import { releaseLeases } from "@dwp/pool";
 import { orThrow, Refusal, someOf } from "@dwp/wire/internal";
@@ -26,8 +28,7 @@ import { type Run, recordOutcome } from "../runs/files.ts";
 import { type AgentLaunch, launchAgent, type Place } from "../runs/launch.ts";
 import { stopRun } from "../runs/watch.ts";
 import { unavailable } from "../transports/transport.ts";
-import { notePrepared } from "../work/leftovers.ts";
-import { createWorktree, planWorktree, uncommittedPaths } from "../work/worktree.ts";
+import { createWorktree, planWorktree } from "../work/worktree.ts";
 import { type Choice, chooseAccount } from "./choose.ts";
 import { failureSections } from "./failures.ts";
 
@@ -74,8 +75,7 @@ export async function startDelegation(ref: PlanRef, request: DelegateRequest): P
   try {
     if (place.worktree) {
       await warnOfUncommitted(ref, plan);
-      await createWorktree(plan, place.worktree, { signal: request.signal });
-      await notePrepared(plan, run);
+      await createWorktree(ref, plan, run, request.signal);
     }
     if (!request.signal?.aborted) await detachRun(ref, run, account, request.supervisor(run.id));
   } catch (error) {
@@ -97,7 +97,7 @@ async function arrange(ref: PlanRef, request: DelegateRequest): Promise<Arrangem
     const task = orThrow(delegableTask(plan, request.task, request.readOnly ? "read_only" : "worktree"));
     const place: Place = request.readOnly
       ? { mode: "read_only" }
-      : { mode: "worktree", worktree: await planWorktree(plan, { id, env }) };
+      : { mode: "worktree", worktree: await planWorktree(plan, id, env) };
     const abilities = await detectAbilities(ref, plan);
     const wanted = { task: task.id, account: request.account, kind: request.kind, abilities };
     const choice = await chooseAccount(plan, wanted, { env, cwd: plan.root, owner: lease, pid: process.pid });
@@ -111,7 +111,8 @@ async function arrange(ref: PlanRef, request: DelegateRequest): Promise<Arrangem
 }
 
 async function warnOfUncommitted({ warn }: PlanRef, plan: Plan): Promise<void> {
-  const paths = (await uncommittedPaths(plan)) ?? [];
+  const changes = await treeChanges(plan, "HEAD", await takeTree(plan, undefined));
+  const paths = changes?.map(({ path }) => path) ?? [];
   if (paths.length > 0)
-    warn?.(`The worktree starts from HEAD, so the agent will not see uncommitted work: ${someOf(paths)}`);
+    warn?.(`The workspace starts from HEAD, so the agent will not see uncommitted work: ${someOf(paths)}`);
 }

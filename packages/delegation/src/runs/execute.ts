@@ -1,8 +1,9 @@
-import { join } from "node:path";
-import { worktreeEnv, writeAtomic } from "@dwp/io/internal";
+import { join, relative, resolve } from "node:path";
+import { writeAtomic } from "@dwp/io/internal";
 import type { Plan } from "@dwp/ledger";
 import { type Account, type AgentProgress, type Screen, screenFor } from "@dwp/pool/internal";
 import { Refusal } from "@dwp/wire";
+import { workspaceEnv } from "@dwp/workspace/internal";
 import { TRANSPORTS } from "../transports/index.ts";
 import type { Job } from "../transports/transport.ts";
 import { briefOf, LOG_FILE, type Run, type RunOutcome, readFact, recordOutcome, writeFact } from "./files.ts";
@@ -96,8 +97,9 @@ export function saverFor({ dir }: Run, screen: Screen): Job["save"] {
 const stopReason = (run: Run): string => readFact(run, "stop")?.reason ?? "the agent was stopped";
 
 function agentEnv(plan: Plan, run: Run, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const { path, cwd = "" } = run.worktree ?? {};
   return {
-    ...(run.worktree ? worktreeEnv(plan.root, run.cwd, env) : env),
+    ...(path ? workspaceEnv({ top: resolve(plan.root, relative(cwd, path)), path }, env) : env),
     DWP_PLAN: plan.dir,
     DWP_TASK: run.task,
     DWP_DEPTH: "1",

@@ -5,11 +5,21 @@ import type { Plan } from "@dwp/ledger";
 import type { AgentStatus, Tokens, Via } from "@dwp/pool/internal";
 import { type Instant, isJsonObject, prettyJson, Refusal } from "@dwp/wire/internal";
 import type { Mode } from "../gate/conditions.ts";
-import type { Worktree } from "../work/worktree.ts";
 
 const BRIEF_FILE = "brief.md";
 export const LOG_FILE = "agent.log";
 export const OUTCOME_FILE = "outcome.json";
+
+/** A run's workspace. The standard's word for it is kept in what is stored. */
+export interface Worktree {
+  readonly path: string;
+  /** Its counterpart of the plan's root, which may lie below the top of the repository. */
+  readonly cwd: string;
+  /** Where its work is kept in the person's repository. A reader has none. */
+  readonly branch?: string;
+  /** The commit that it starts from. */
+  readonly base: string;
+}
 
 /** One go of one agent at one task. */
 export interface Run {
@@ -72,8 +82,6 @@ interface Facts {
   /** The transport's own name for the run, such as the id of a Herdr ask. */
   handle: { readonly id: string };
   stop: { readonly reason: string };
-  /** The git tree of the worktree as `setup` left it. */
-  prepared: { readonly tree: string };
 }
 
 type Folder = Pick<Run, "dir">;

@@ -1,15 +1,20 @@
-import { isDirectory } from "@dwp/io/internal";
-import type { Plan } from "@dwp/ledger";
+import { join } from "node:path";
+import { isDirectory, isFile } from "@dwp/io/internal";
+import { isLeadsRun, latestDelegationOf, type Plan } from "@dwp/ledger/internal";
+import { dirOf, noteOf } from "@dwp/workspace/internal";
 import { type Run, readRun } from "./files.ts";
 
-/** A run's worktree, while it is there. */
+/** A run's workspace, while it is there and has not gone to another run. */
 export function keptPath(run: Run | undefined): string | undefined {
-  return run?.worktree && isDirectory(run.worktree.path) ? run.worktree.path : undefined;
+  const path = run?.worktree?.path;
+  if (!run || !path || !isDirectory(path)) return undefined;
+  const isLinkedWorktree = isFile(join(path, ".git"));
+  return isLinkedWorktree || noteOf({ dir: dirOf(path) })?.run === run.id ? path : undefined;
 }
 
 /** The task's newest delegation, if it completed and its worktree still waits to be integrated. */
 export function awaitingIntegration(plan: Plan, task: string): string | undefined {
-  const [id, newest] = [...plan.records.delegations].findLast(([, one]) => one.task === task) ?? [];
-  const run = id && newest?.state === "completed" ? readRun(plan, id) : undefined;
+  const { id, state } = latestDelegationOf(plan, task) ?? {};
+  const run = id && state === "completed" && !isLeadsRun(id) ? readRun(plan, id) : undefined;
   return run?.mode === "worktree" && keptPath(run) ? id : undefined;
 }

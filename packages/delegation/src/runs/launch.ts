@@ -15,14 +15,12 @@ import {
   transactDelegation,
 } from "../gate/admit.ts";
 import { findCheckout } from "../gate/read-only.ts";
-import type { Worktree } from "../work/worktree.ts";
-import { createRun, type Run } from "./files.ts";
+import { createRun, type Run, type Worktree } from "./files.ts";
 import { noteProcess } from "./standing.ts";
 
 /** Where an agent works. A successor or a retry names the worktree of an earlier run that has ended. */
 export type Place =
-  | { readonly mode: "worktree"; readonly worktree: Worktree }
-  | { readonly mode: "in_place"; readonly worktree?: undefined }
+  | { readonly mode: "worktree" | "in_place"; readonly worktree: Worktree }
   | { readonly mode: "read_only"; readonly worktree?: Worktree };
 
 export interface AgentLaunch {

@@ -9,6 +9,16 @@ export function writablePaths({ contract, policy }: Pick<Plan, "contract" | "pol
   return [...new Set([...surface, ...testsOf(policy, task)])];
 }
 
+/** Whether one changed path is within what `scopeRefusal` allows. */
+export function inScopeOf(plan: Plan, task: Task): (path: string) => boolean {
+  return (path) => scopeRefusal(plan, task, [path]) === undefined;
+}
+
+/** A surface keeps lanes apart. Tasks that run one at a time need none, so only the contract's paths bind them. */
+export function boundsOf(task: Task, isSerial: boolean): Task {
+  return isSerial ? { ...task, touched_surface: [] } : task;
+}
+
 /** Why these changes may not be merged as the task's work, if they may not. */
 export function scopeRefusal(plan: Plan, task: Task, changed: readonly string[]): Refusal | undefined {
   const isOutput = pathMatcher(plan.policy.outputs ?? []);

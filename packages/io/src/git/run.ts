@@ -11,6 +11,8 @@ export interface GitOptions {
   readonly timeoutSeconds?: number | undefined;
   /** Aborting ends git at once, with the refusal `interrupted`. Ctrl-C needs none: it ends a git that hangs. */
   readonly signal?: AbortSignal | undefined;
+  /** An exit code that is an answer and no failure, such as that of a merge with conflicts. */
+  readonly answersWith?: number | undefined;
 }
 
 /** Git sets these for its hooks; inherited, they would aim every command at that repository. */
@@ -46,7 +48,7 @@ export async function git(cwd: string, args: readonly string[], options: GitOpti
   return (await gitBytes(cwd, args, options)).toString().replace(/\n$/, "");
 }
 
-/** `git`, with `undefined` for a failure. A git that was interrupted, or would not look at the repository, gave no answer. */
+/** `git`, with `undefined` for a failure. A git that was interrupted or killed, or would not look at the repository, gave no answer. */
 export async function tryGit(
   cwd: string,
   args: readonly string[],
@@ -90,8 +92,9 @@ export async function gitBytes(
         onStderr: (chunk) => stderr.push(chunk),
       }),
     );
-    if (exitCode === 0) return Buffer.concat(stdout);
+    if (exitCode === 0 || exitCode === options.answersWith) return Buffer.concat(stdout);
     if (aborted) throw interrupted(args);
+    if (exitCode < 0) throw killed(args, -exitCode);
     if (missing) throw gitFailed(args, "git is not installed", "Install git and put it on PATH.");
     if (timedOut) throw gitFailed(args, `it did not finish in ${timeoutSeconds} s`);
     const complaint = Buffer.concat(stderr.length > 0 ? stderr : stdout)
@@ -123,6 +126,15 @@ function interrupted(args: readonly string[]): Refusal {
   return new Refusal({
     code: "interrupted",
     message: `git ${verbOf(args)} was interrupted before it finished.`,
+    next: "Run the command again.",
+  });
+}
+
+/** Not `git_failed`, which a caller may take for a "no". */
+function killed(args: readonly string[], signal: number): Refusal {
+  return new Refusal({
+    code: "git_killed",
+    message: `git ${verbOf(args)} was killed by signal ${signal}.`,
     next: "Run the command again.",
   });
 }

@@ -19,7 +19,7 @@ import { gitBytes } from "./run.ts";
 export type IndexGit = (args: readonly string[], records?: readonly string[]) => Promise<string>;
 
 /** Settings under which git would trust a cache over the disk, or write beside the user's index. */
-const LOOK_AT_THE_DISK = [
+export const LOOK_AT_THE_DISK = [
   "core.trustctime=true",
   "core.checkStat=default",
   "core.ignoreStat=false",

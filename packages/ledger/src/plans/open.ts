@@ -27,6 +27,8 @@ export interface PlanRef {
   readonly dir: string;
   /** The repository, when the plan lies elsewhere, as an export does. */
   readonly root?: string;
+  /** Where `root` is a workspace: the checkout that it was made from, by which the plan names its child plans. */
+  readonly origin?: string;
   /** Default: `process.env`. It gives the depth, the caller's name, and the environment of checks. */
   readonly env?: NodeJS.ProcessEnv;
   /** Default: the name in `DWP_PANE` or `HERDR_PANE_ID`. */

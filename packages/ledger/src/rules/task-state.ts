@@ -1,5 +1,6 @@
 import type { Task } from "@dwp/contract";
 import type { Plan } from "../plans/open.ts";
+import { mergesFold, type TaskMerge } from "../records/merges.ts";
 import type { Escalation } from "../records/types.ts";
 import { checkKey } from "../records/vocabulary.ts";
 import { closuresOf } from "./closure.ts";
@@ -27,6 +28,14 @@ export function taskStates(plan: Plan): Map<string, TaskState> {
     return prerequisites.every((prerequisite) => done.has(prerequisite)) ? "ready" : "waiting";
   };
   return new Map(tasks.map((task) => [task.id, stateOf(task)]));
+}
+
+/** Oldest first. The plan must have been opened with `mergesFold`. */
+export function mergesOfDoneTasks(plan: Plan): TaskMerge[] {
+  return [...plan.history.stateOf(mergesFold).values()].filter(({ task: id, isAccepted }) => {
+    const task = plan.index.tasks.get(id);
+    return isAccepted && task !== undefined && isTaskDone(plan, task);
+  });
 }
 
 export function isPlanComplete(plan: Plan): boolean {

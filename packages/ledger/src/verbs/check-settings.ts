@@ -1,4 +1,4 @@
-import { Refusal } from "@dwp/wire";
+import { Refusal, shellWord } from "@dwp/wire/internal";
 import type { Plan, PlanRef } from "../plans/open.ts";
 import type { Intent } from "../rules/preconditions.ts";
 import { hasBeenSeenToFail } from "../rules/task-state.ts";
@@ -29,7 +29,7 @@ export function checkSettings(
       next: "Pass --timeout in seconds, or leave it out.",
     });
   return {
-    command: intent.check,
+    command: anchored(ref, plan, intent),
     env: checkEnv(ref, plan),
     timeoutSeconds: Math.min(
       timeoutSeconds ?? policy.timeout ?? DEFAULT_TIMEOUT_SECONDS,
@@ -49,6 +49,17 @@ export function invariantSettings(ref: PlanRef, plan: Plan, command: string): Ch
     silent: true,
     expect: undefined,
   };
+}
+
+/** A child plan's check begins by entering its repository, which lies beside the person's checkout and not beside a workspace. */
+function anchored(
+  { origin }: PlanRef,
+  { index, policy }: Plan,
+  { criterion, check }: Pick<Intent, "criterion" | "check">,
+): string {
+  const repo = policy.tasks?.[index.owners.get(criterion)?.[0]?.id ?? ""]?.child?.repo;
+  const isEntering = repo !== undefined && check.startsWith(`cd ${shellWord(repo)} && `);
+  return origin && isEntering ? `cd ${shellWord(origin)} && ${check}` : check;
 }
 
 /** `DWP_BASE` lets a check compare with the commit at which the plan's work began. */

@@ -1,9 +1,10 @@
 import { isRunnable, type Task } from "@dwp/contract/internal";
-import { redactSecrets } from "@dwp/io";
+import { pathMatcher, redactSecrets } from "@dwp/io/internal";
 import { orThrow, Refusal } from "@dwp/wire/internal";
 import { CONTRACT_FILE } from "../plans/folder.ts";
 import type { Plan, PlanRef } from "../plans/open.ts";
 import { uncontrolledMark } from "../records/marks.ts";
+import { workMerged } from "../records/merges.ts";
 import { PATHS_RECORDED, scopeWarning, taskDone } from "../records/statements.ts";
 import type { Attempt } from "../records/types.ts";
 import { uncontrolledStatement } from "../records/vocabulary.ts";
@@ -14,7 +15,7 @@ import { invariantStandings } from "../rules/invariants.ts";
 import { findTask, liveApproval } from "../rules/preconditions.ts";
 import { standingCompletion } from "../rules/window.ts";
 import { ignoredChanges } from "../tree/ignored.ts";
-import { takeTree, treeChanges } from "../tree/tree.ts";
+import { excludedPaths, takeTree, treeChanges } from "../tree/tree.ts";
 import { openForWork, type Transaction, transact } from "../write/transaction.ts";
 import { runDueInvariants } from "./check-invariants.ts";
 import { inspectEvidence } from "./inspect-evidence.ts";
@@ -32,7 +33,29 @@ export interface Completed {
 }
 
 /** Accepts a task as done, or records why not and throws. It runs the invariants' checks, but no gate. */
-export async function completeTask(ref: PlanRef, request: CompleteRequest): Promise<Completed> {
+export function completeTask(ref: PlanRef, request: CompleteRequest): Promise<Completed> {
+  return complete(ref, request, undefined);
+}
+
+/** Work that is a commit, which is checked out at the plan's root. */
+interface Landing {
+  /** What the commit changes. That is the task's work, whatever else the checkout has gained since the task started. */
+  readonly files: readonly string[];
+  /** The delegation and its merge, unless the work changes nothing. */
+  readonly merge?: { readonly id: string; readonly commit: string };
+  /** Called once the work is accepted and before it is recorded as done, so that no done task is ever unmerged. */
+  moveBranch(): Promise<void>;
+}
+
+export function completeCommit(ref: PlanRef, request: CompleteRequest & Landing): Promise<Completed> {
+  return complete(ref, request, request);
+}
+
+async function complete(
+  ref: PlanRef,
+  request: CompleteRequest,
+  landing: Landing | undefined,
+): Promise<Completed> {
   const before = await openForWork(ref);
   const wanted = orThrow(findTask(before, request.task));
   if (!standingCompletion(before, wanted) && !recordsRefusal(before, wanted)) {
@@ -45,12 +68,14 @@ export async function completeTask(ref: PlanRef, request: CompleteRequest): Prom
     const result = { task: task.id, criteria: task.gate_intent.map(({ criterion }) => criterion) };
     if (standingCompletion(plan, task) && liveApproval(plan)) return { ...result, alreadyDone: true };
 
-    const outOfScope = await judgeCompletion(plan, task);
+    const outOfScope = await judgeCompletion(plan, task, landing?.files);
     if (outOfScope instanceof Refusal) {
       const { code, message, next, kind } = refuse({ subject: task.id, stage: "gate" }, outOfScope);
       throw new Refusal({ code, next, kind, message: `${task.id} is not done: ${message}` });
     }
     const attempt = plan.records.attempts.get(task.id) as Attempt;
+    if (landing?.merge) transaction.append(workMerged.draft({ ...landing.merge, task: task.id }));
+    await landing?.moveBranch();
     noteMissingControls(ref, transaction, task, attempt);
     if (attempt.ours) recordCompletion(ref, transaction, task, outOfScope);
     return { ...result, alreadyDone: !attempt.ours };
@@ -58,7 +83,11 @@ export async function completeTask(ref: PlanRef, request: CompleteRequest): Prom
 }
 
 /** What `complete` would say now, with no event written: the refusal, or the changed paths that lie out of scope. */
-export async function judgeCompletion(plan: Plan, task: Task): Promise<string[] | Refusal> {
+export async function judgeCompletion(
+  plan: Plan,
+  task: Task,
+  files?: readonly string[],
+): Promise<string[] | Refusal> {
   const refusal = recordsRefusal(plan, task);
   if (refusal) return refusal;
   const attempt = plan.records.attempts.get(task.id) as Attempt;
@@ -71,7 +100,18 @@ export async function judgeCompletion(plan: Plan, task: Task): Promise<string[] 
   return (
     flawed ??
     invariants ??
-    judgeScope(plan, attempt, await changedInAttempt(plan, attempt, tree), await madeByChecks(plan, attempt))
+    (files
+      ? judgeScope(
+          plan,
+          attempt,
+          files.filter((path) => !pathMatcher(excludedPaths(plan))(path)),
+        )
+      : judgeScope(
+          plan,
+          attempt,
+          await changedInAttempt(plan, attempt, tree),
+          await madeByChecks(plan, attempt),
+        ))
   );
 }
 

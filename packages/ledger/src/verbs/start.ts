@@ -61,6 +61,28 @@ export function startTask(ref: PlanRef, request: StartRequest): Promise<Started>
   });
 }
 
+/** Opens an attempt whose work will be done in a workspace, from this commit. No checkout is looked at. */
+export function startAtCommit(
+  ref: PlanRef,
+  { task: name, commit, restart, actor }: { task: string; commit: string; restart?: boolean; actor: Actor },
+): Promise<void> {
+  return transact(ref, {}, (transaction) => {
+    const { plan, append } = transaction;
+    const task = orThrow(findTask(plan, name));
+    const earlier = plan.records.attempts.get(task.id);
+    if (earlier?.ours && !restart) return;
+    assertMayStart(transaction, task);
+    const fingerprint = { revision: keptOrigin(earlier)?.revision ?? commit, dirty: "" };
+    append({
+      type: "task_start",
+      task: task.id,
+      fingerprint,
+      actor,
+      mark: { baseline: commit, head: commit },
+    });
+  });
+}
+
 async function hasChangedSince(plan: Plan, task: Task, { began }: Attempt, actor: Actor): Promise<boolean> {
   if (began.by !== actor.identity || began.contractId !== plan.contractId) return true;
   return began.head !== (await headOf(plan.root)) || began.tree !== (await takeTree(plan, task));

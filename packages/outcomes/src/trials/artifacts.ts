@@ -1,7 +1,7 @@
-import { copyFileSync, mkdirSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { testsOf } from "@dwp/contract/internal";
-import { hashFile, isFile, pathMatcher, resolveInside, tryGit } from "@dwp/io/internal";
+import { git, hashFile, isFile, pathMatcher, resolveInside, tryGit } from "@dwp/io/internal";
 import {
   filesRunBy,
   type Intent,
@@ -12,6 +12,7 @@ import {
   treeChanges,
 } from "@dwp/ledger/internal";
 import { Refusal } from "@dwp/wire";
+import { editedCommit, type Repository } from "@dwp/workspace/internal";
 
 export interface ArtifactChoice {
   /** Files, folders or globs that the old leg gets besides the policy's `tests`. */
@@ -71,15 +72,24 @@ async function changedTests(plan: Plan, { task, attempt }: Intent): Promise<stri
   return changes.map(({ path }) => path).filter((path) => TEST_FILE.test(path));
 }
 
-export function copyArtifacts(root: string, worktree: string, artifacts: readonly string[]): void {
-  for (const file of artifacts) {
-    // In the old revision a folder on the way may be a link that leads out of the worktree.
-    if (!resolveInside(worktree, dirname(file))) continue;
-    const to = join(worktree, file);
-    mkdirSync(dirname(to), { recursive: true });
-    rmSync(to, { force: true, recursive: true });
-    copyFileSync(join(root, file), to);
-  }
+/** A commit of `revision` with the artifacts as they are in `root`. Those in a submodule stay as the revision has them. */
+export async function withArtifacts(
+  repository: Repository,
+  revision: string,
+  root: string,
+  artifacts: readonly string[],
+): Promise<string> {
+  const isNested = (file: string): boolean =>
+    dirname(file) !== "." && (existsSync(join(root, dirname(file), ".git")) || isNested(dirname(file)));
+  const files = artifacts.filter((file) => !isNested(file));
+  if (files.length === 0) return revision;
+  const top = resolve(root, relative(`/${repository.prefix}`, "/"));
+  return editedCommit(repository, revision, (env) =>
+    git(root, ["update-index", "--add", "--replace", "-z", "--stdin"], {
+      env: { ...env, GIT_WORK_TREE: top },
+      input: files.join("\0"),
+    }),
+  );
 }
 
 export function digestArtifacts(root: string, artifacts: readonly string[]): string {

@@ -22,11 +22,12 @@ import {
   withStagedLog,
 } from "@dwp/ledger/internal";
 import { orThrow, Refusal } from "@dwp/wire";
-import { type ArtifactChoice, artifactsOf, copyArtifacts, digestArtifacts } from "./artifacts.ts";
-import { commitPresentTree, type Leg, runInWorktree, type Trial } from "./worktree-run.ts";
+import { openRepository } from "@dwp/workspace";
+import { type ArtifactChoice, artifactsOf, digestArtifacts, withArtifacts } from "./artifacts.ts";
+import { commitPresentTree, type Leg, runLeg, type SharedWorkspaces, type Trial } from "./leg.ts";
 
 const ARTIFACTS_RECORDED = 1000;
-const SETUP_HINT = "give the policy a `setup` or `copy` that lets the check run in a fresh worktree";
+const SETUP_HINT = "give the policy a `setup` or `copy` that lets the check run in a fresh workspace";
 
 export interface ControlRequest extends ArtifactChoice {
   readonly task: string;
@@ -49,7 +50,16 @@ export interface ControlResult {
 }
 
 /** Runs the declared check on the task's starting revision and on the present tree, and records the pair. */
-export async function runControl(ref: PlanRef, request: ControlRequest): Promise<ControlResult> {
+export function runControl(ref: PlanRef, request: ControlRequest): Promise<ControlResult> {
+  return runControlWith(ref, request, undefined);
+}
+
+/** With `shared`, the plan's root is one of those workspaces, so the two legs differ in nothing but their code. */
+export async function runControlWith(
+  ref: PlanRef,
+  request: ControlRequest,
+  shared: SharedWorkspaces | undefined,
+): Promise<ControlResult> {
   const plan = await openForWork(ref);
   const intent = orThrow(findIntent(plan, request.task, request.criterion));
   orThrow(uncontrolledRefusal(plan, intent) ?? executionRefusal(plan, intent));
@@ -59,6 +69,7 @@ export async function runControl(ref: PlanRef, request: ControlRequest): Promise
     plan,
     settings: checkSettings(ref, plan, intent, request.timeoutSeconds),
     signal: request.signal,
+    shared,
   };
   const artifacts = await artifactsOf(plan, intent, request);
   const artifactsBefore = digestArtifacts(plan.root, artifacts);
@@ -68,7 +79,8 @@ export async function runControl(ref: PlanRef, request: ControlRequest): Promise
       const found = await runOldLeg(trial, intent, artifacts, oldLog.path);
       const now = await runNewLeg(trial, found, newLog.path);
       const tree = await takeTree(plan, task);
-      const old = found.outcome === "FAIL" && now.outcome === "PASS" ? await confirmed(trial, found) : found;
+      const isInDoubt = !shared && found.outcome === "FAIL" && now.outcome === "PASS";
+      const old = isInDoubt ? await confirmed(trial, found) : found;
       if (digestArtifacts(plan.root, artifacts) !== artifactsBefore) throw artifactsChanged();
 
       const hasOldLog = isFile(oldLog.path);
@@ -120,7 +132,8 @@ async function runOldLeg(
     return unavailable("D3-3: the task started on a dirty tree; stash the work before restarting the task");
   if ((await tryGit(root, ["cat-file", "-e", "--end-of-options", `${revision}^{commit}`])) === undefined)
     return unavailable(`this repository lacks the starting revision ${revision.slice(0, 12)}`);
-  return runInWorktree(trial, { revision, logPath, alter: (cwd) => copyArtifacts(root, cwd, artifacts) });
+  const repository = trial.shared?.pool.repository ?? (await openRepository(root));
+  return runLeg(trial, await withArtifacts(repository, revision, root, artifacts), logPath);
 }
 
 async function runNewLeg({ plan, settings, signal }: Trial, old: Leg, logPath: string): Promise<RanLeg> {
@@ -136,7 +149,7 @@ async function runNewLeg({ plan, settings, signal }: Trial, old: Leg, logPath: s
   return { outcome: exitCode === 0 ? "PASS" : "FAIL", tail: [tail, reason].filter(Boolean).join("\n") };
 }
 
-/** A worktree lacks ignored files such as `node_modules`, so a failure there counts only if the new code passes in one. */
+/** A fresh workspace lacks ignored files such as `node_modules`, so a failure there counts only if the new code passes in one. */
 async function confirmed(trial: Trial, failed: Leg): Promise<Leg> {
   const { root } = trial.plan;
   const listing = [
@@ -150,9 +163,9 @@ async function confirmed(trial: Trial, failed: Leg): Promise<Leg> {
     ":!.dwp",
   ];
   if ((await git(root, listing)) === "") return failed;
-  const { outcome, tail } = await runInWorktree(trial, { revision: await commitPresentTree(root) });
+  const { outcome, tail } = await runLeg(trial, await commitPresentTree(root));
   if (outcome === "PASS") return failed;
-  return { outcome: "unavailable", why: `the new code fails in a worktree too; ${SETUP_HINT}`, tail };
+  return { outcome: "unavailable", why: `the new code fails in a workspace too; ${SETUP_HINT}`, tail };
 }
 
 function oldLegRecord(leg: Leg, log: string | undefined): Payload<"control_pair">["old_leg"] {

@@ -14,7 +14,8 @@ import {
   withStagedLog,
 } from "@dwp/ledger/internal";
 import { orThrow, Refusal } from "@dwp/wire";
-import { commitPresentTree, type Leg, runInWorktree } from "./worktree-run.ts";
+import { editedCommit, openRepository } from "@dwp/workspace/internal";
+import { commitPresentTree, type Leg, runLeg } from "./leg.ts";
 
 export interface ProofRequest {
   readonly task: string;
@@ -45,15 +46,18 @@ export async function proveCheck(ref: PlanRef, request: ProofRequest): Promise<P
   const trial = { plan, settings: checkSettings(ref, plan, intent, request.timeoutSeconds), signal };
   const patch = explained("read", patchPath, () => readFileSync(patchPath));
   const revision = await commitPresentTree(plan.root);
+  const repository = await openRepository(plan.root);
+  const defective = await editedCommit(repository, revision, (env) =>
+    plant(plan.root, env, patch, patchPath),
+  );
 
   return withStagedLog(plan, task.id, async (staged) => {
-    const alter = (cwd: string): Promise<void> => plant(cwd, patch, patchPath);
-    const planted = await runInWorktree(trial, { revision, logPath: staged.path, alter });
+    const planted = await runLeg(trial, defective, staged.path);
     if (planted.outcome === "unavailable") throw inconclusive(`With the defect, ${planted.why}`, planted);
     const caught = planted.outcome === "FAIL";
-    const sound = caught ? await runInWorktree(trial, { revision }) : planted;
+    const sound = caught ? await runLeg(trial, revision) : planted;
     if (sound.outcome !== "PASS")
-      throw inconclusive("In a fresh worktree the check fails without the defect too", sound);
+      throw inconclusive("In a fresh workspace the check fails without the defect too", sound);
 
     const mark = { log: staged.digest() };
     return transact(ref, {}, ({ plan: now, append }) => {
@@ -68,7 +72,7 @@ export async function proveCheck(ref: PlanRef, request: ProofRequest): Promise<P
   });
 }
 
-async function plant(cwd: string, patch: Buffer, source: string): Promise<void> {
+async function plant(cwd: string, env: NodeJS.ProcessEnv, patch: Buffer, source: string): Promise<void> {
   // An editor may have added a BOM or CRLF, or dropped the last line feed; but the CRs may also be the file's own.
   const text = patch
     .toString("latin1")
@@ -76,10 +80,13 @@ async function plant(cwd: string, patch: Buffer, source: string): Promise<void> 
     .replace(/(?<!\n)$/, "\n");
   for (const variant of new Set([text, text.replaceAll("\r\n", "\n")])) {
     const input = Buffer.from(variant, "latin1");
-    const changed = await tryGit(cwd, ["apply", "--whitespace=nowarn", "--numstat", "--apply"], { input });
+    const changed = await tryGit(cwd, ["apply", "--cached", "--whitespace=nowarn", "--numstat", "--apply"], {
+      input,
+      env,
+    });
     if (changed) return;
   }
-  const complaint = await git(cwd, ["apply", "--check"], { input: patch }).then(
+  const complaint = await git(cwd, ["apply", "--cached", "--check"], { input: patch, env }).then(
     () => "it changes no file here",
     (error: Error) => error.message,
   );
@@ -94,6 +101,6 @@ function inconclusive(why: string, { tail }: Leg): Refusal {
   return new Refusal({
     code: "proof_inconclusive",
     message: `${why}, so this proves nothing and was not recorded.${tail === "" ? "" : `\n${tail}`}`,
-    next: "Make sure that the check passes now, and that the policy's `setup` and `copy` let it run in a fresh worktree.",
+    next: "Make sure that the check passes now, and that the policy's `setup` and `copy` let it run in a fresh workspace.",
   });
 }

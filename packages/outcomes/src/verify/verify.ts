@@ -6,6 +6,7 @@ import {
   folderRefusal,
   indexedRuns,
   isTaskDone,
+  mergesFold,
   openPlan,
   type Plan,
   type PlanRef,
@@ -17,6 +18,7 @@ import { exportFindings } from "./exported.ts";
 import { type Finding, findingOf, type Note, orFinding } from "./finding.ts";
 import { auditEvents, damageFindings, damageNotes, lostRunFindings } from "./journal.ts";
 import { auditLogs } from "./logs.ts";
+import { mergeFindings } from "./merges.ts";
 import { type Rerun, type RerunOptions, rerunChecks } from "./rerun.ts";
 import { auditSnapshot } from "./snapshot.ts";
 
@@ -43,6 +45,7 @@ interface Audit {
   readonly plan: Plan;
   readonly findings: Finding[];
   readonly notes: Note[];
+  readonly isExport: boolean;
 }
 
 /** Checks a plan's records from the first byte, trusting no checkpoint. It writes nothing and takes no lock. */
@@ -69,6 +72,8 @@ export async function verifyPlan(ref: PlanRef, options: VerifyOptions = {}): Pro
   const rerun = options.rerun ? await rerunChecks(ref, plan, options) : { reruns: [], findings: [] };
   const all = [
     ...audit.findings,
+    // An export is read in any repository, or in none.
+    ...(audit.isExport ? [] : await mergeFindings(plan)),
     ...(options.complete ? unfinishedFindings(plan, open) : []),
     ...rerun.findings,
   ];
@@ -100,7 +105,7 @@ function auditRecords(ref: PlanRef): Audit {
     logs.take(entry);
     if (entry.event.type === "journal_repair") lastRepairSeq = entry.event.seq;
   };
-  const plan = openPlan(ref, { visit });
+  const plan = openPlan(ref, { visit, folds: [mergesFold] });
 
   const revisions = contractRevisions(dir).set(plan.contractId, plan.contract);
   const isReferenceExport = exported !== undefined && exported.schema === undefined;
@@ -114,7 +119,9 @@ function auditRecords(ref: PlanRef): Audit {
     ...snapshot.findings(revisions, plan.history.head.lastSeq, lastRepairSeq),
     ...(exported ? exportFindings(plan, exported) : []),
   ];
-  return { plan, findings, notes: [...caveatsOf(plan), ...damageNotes(plan), ...logs.notes()] };
+  const notes = [...caveatsOf(plan), ...damageNotes(plan), ...logs.notes()];
+  // A pull leaves a manifest too, which has no `last_seq`.
+  return { plan, findings, notes, isExport: isReferenceExport || exported?.last_seq !== undefined };
 }
 
 function unfinishedFindings({ records: { review } }: Plan, open: readonly string[]): Finding[] {

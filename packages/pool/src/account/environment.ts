@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { redactSecrets } from "@dwp/io";
+import { redactSecrets, stateHome } from "@dwp/io/internal";
 import type { Account } from "./account.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
@@ -46,9 +46,4 @@ export function screenFor(account: Account, env: Env): Screen {
 /** Leases and readings belong to the machine, not to a plan. */
 export function stateDir(env: Env): string {
   return join(stateHome(env), "dwp/pool");
-}
-
-export function stateHome(env: Env): string {
-  const stated = env.XDG_STATE_HOME;
-  return stated && isAbsolute(stated) ? stated : join(homeOf(env), ".local/state");
 }

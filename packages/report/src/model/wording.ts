@@ -1,6 +1,6 @@
 /* The phrases that the page and the Markdown share. */
 import type { Trust } from "@dwp/contract";
-import { CLASSES } from "@dwp/swarm/internal";
+import { CLASSES } from "@dwp/mail/internal";
 import { countOf, cut, type Instant, instantOf, someOf } from "@dwp/wire/internal";
 import {
   type AgentRun,

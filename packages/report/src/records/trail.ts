@@ -1,8 +1,8 @@
 import { succession } from "@dwp/handoff/internal";
 import type { Entry } from "@dwp/journal";
 import { handoffAccepted, handoffWritten } from "@dwp/ledger/internal";
+import { decisionMade } from "@dwp/mail/internal";
 import { IN_PLACE_RUN } from "@dwp/resources/internal";
-import { decisionMade } from "@dwp/swarm/internal";
 import type { Instant } from "@dwp/wire/internal";
 import type { Amendment, Decision, Epoch, Gate, Moment } from "../model/report.ts";
 

@@ -1,17 +1,18 @@
+import type { LaneKind } from "@dwp/cluster/internal";
 import type { Task } from "@dwp/contract";
 import { isTaskDone, type PlanRef } from "@dwp/ledger/internal";
 import { NoAccount } from "@dwp/pool";
-import { branchOf } from "../git/branches.ts";
-import { hasReviewer, type Place, placeOf, reviewerFor, type Staff, writerFor } from "../rules/staffing.ts";
-import { childOf } from "../steps/child.ts";
-import type { RunOptions } from "./options.ts";
+import { branchOf } from "@dwp/workspace/internal";
+import { childOf } from "../effects/child.ts";
+import type { RunOptions } from "../options.ts";
+import { hasReviewer, placeOf, reviewerFor, type Staff, writerFor } from "../rules/staffing.ts";
 import { type Preflight, preflight } from "./preflight.ts";
 
 export interface Assignment {
   readonly task: string;
   /** Tasks of one wave have no prerequisite among each other. */
   readonly wave: number;
-  readonly place: Place | "child";
+  readonly place: LaneKind | "child";
   /** Null if no account has room now. */
   readonly account: string | null;
   readonly reviewer: string | null;

@@ -1,36 +1,41 @@
-/* How a lead's term ends: the work is saved, the checkout is on the plan's branch, and the lead is passed on or released. */
-import { listPackets, tryRecordTrail, writePacket } from "@dwp/handoff/internal";
-import { tryGit } from "@dwp/io/internal";
-import { isTaskDone, type Plan, projectSnapshot } from "@dwp/ledger/internal";
-import { isRefusal } from "@dwp/wire/internal";
-import { saveLane } from "../git/bench.ts";
-import { branchOf, TRIAL } from "../git/branches.ts";
-import { takeCheckout } from "../git/checkout.ts";
-import { awaitedBy } from "../mail/asks.ts";
-import { LEAD } from "../mail/participant.ts";
-import { publishRelease } from "../remote/lead.ts";
+/* How a lead's term ends: its branches are left in order, and the lead is passed on or released. */
+import { publishRelease } from "@dwp/cluster/internal";
+import { staysInCheckout } from "@dwp/config/internal";
+import { tryRecordTrail, writePacket } from "@dwp/handoff/internal";
+import { isTaskDone, type Plan, projectSnapshot, startedTaskIds } from "@dwp/ledger/internal";
+import { awaitedBy, LEAD } from "@dwp/mail/internal";
+import { branchOf, standInOf, stateOfBranch } from "@dwp/workspace/internal";
+import { type Lead, readPlan } from "../context.ts";
+import { execute } from "../effects/executor.ts";
 import { progressOf } from "../rules/progress.ts";
-import { type Lead, readPlan } from "./context.ts";
-import { handleMail } from "./mail.ts";
-import type { RunResult } from "./options.ts";
+import type { RunResult } from "../rules/results.ts";
+import { hasRival } from "./rival.ts";
 
 export async function leave(lead: Lead, result: RunResult): Promise<RunResult> {
-  await handleMail(lead);
-  const plan = readPlan(lead.ref);
-  await tidy(lead, plan);
-  await projectSnapshot(lead.ref);
+  const { ref, options, leadership } = lead;
   const isPassedOn = result.outcome === "handed_over" || result.outcome === "stopped";
-  const [to] = isPassedOn ? await lead.leadership.standbys() : [];
-  if (to === undefined) {
+  const [to] = isPassedOn ? await leadership.standbys() : [];
+  await execute(lead, [{ kind: "read_mail" }]);
+  const plan = readPlan(ref);
+  const stays = options.stay ?? staysInCheckout({ repository: plan.root });
+  const showsResult = !stays && to === undefined && !(await hasRival(ref));
+  // A lead that was stopped in its first moments has opened no branch.
+  if (lead.tip) await execute(lead, [{ kind: "close_branches", showsResult }]);
+  await projectSnapshot(ref);
+  if (to !== undefined) {
+    await writeLeadPacket(lead, plan);
     await lead.publish();
-    await release(lead);
-    await publishRelease(lead);
-    return isPassedOn ? { outcome: "stopped" } : result;
+    await leadership.handOver(to);
+    return { outcome: "handed_over", to };
   }
-  await writeLeadPacket(lead, plan);
+  const { branch, standIn } = await stateOfBranch(lead.shelf.repository, branchOf(plan));
   await lead.publish();
-  await lead.leadership.handOver(to);
-  return { outcome: "handed_over", to };
+  await release(lead);
+  if (options.remote !== undefined) await publishRelease(options.remote, ref, options.name);
+  return {
+    ...(isPassedOn ? { outcome: "stopped" } : result),
+    ...(standIn && { standIn: standInOf(branch) }),
+  };
 }
 
 export async function release({ leadership, ref }: Pick<Lead, "leadership" | "ref">): Promise<void> {
@@ -38,26 +43,10 @@ export async function release({ leadership, ref }: Pick<Lead, "leadership" | "re
   await tryRecordTrail({ ...ref, caller: { name: leadership.caller.name } });
 }
 
-async function tidy(lead: Lead, plan: Plan): Promise<void> {
-  // A lane that handed off was left uncommitted for a successor, who will now come under another lead.
-  for (const { task, status } of listPackets(plan.dir)) {
-    const handedOff = status === "pending" && plan.index.tasks.get(task ?? "");
-    if (handedOff) await saveLane(lead, plan, handedOff);
-  }
-  try {
-    await takeCheckout(lead, plan);
-    await tryGit(plan.root, ["update-ref", "-d", `refs/heads/${branchOf(plan, TRIAL)}`]);
-  } catch (error) {
-    // The next run finds the checkout as it is, and the result must not be lost for want of tidying it.
-    if (!isRefusal(error, "uncommitted_work", "git_failed")) throw error;
-    lead.ref.warn?.(`The checkout is left as it is. ${error.message}`);
-  }
-}
-
 async function writeLeadPacket({ ref, leadership, store, options }: Lead, plan: Plan): Promise<void> {
   const { name, epoch } = leadership.caller;
   const done = plan.contract.tasks.filter((task) => isTaskDone(plan, task)).map(({ id }) => id);
-  const lanes = [...plan.records.attempts.keys()]
+  const lanes = startedTaskIds(plan)
     .filter((task) => !done.includes(task))
     .map((task) => ({
       task,

@@ -1,64 +1,75 @@
 /* The shell around `nextMove`: look, do what it says, and sleep until something has happened. */
 import { unwatchFile, watchFile } from "node:fs";
 import { join } from "node:path";
+import { DEFAULT_LANES } from "@dwp/cluster/internal";
 import { JOURNAL_FILE } from "@dwp/journal/internal";
 import type { Plan } from "@dwp/ledger";
-import type { Question } from "../escalation/events.ts";
+import { type Lead, readPlan } from "../context.ts";
+import { execute, follow } from "../effects/executor.ts";
+import { WHOLE_PLAN } from "../effects/gates.ts";
 import { type Move, nextMove, type Situation } from "../rules/moves.ts";
-import { finish } from "../steps/finish.ts";
-import { Bell } from "./bell.ts";
-import { type Lead, readPlan } from "./context.ts";
-import { Crew } from "./crew.ts";
-import { handleMail } from "./mail.ts";
-import { DEFAULT_LANES, type RunResult } from "./options.ts";
-import { noteJudgements, park } from "./questions.ts";
+import { afterJudgements } from "../rules/questions.ts";
+import type { RunResult } from "../rules/results.ts";
+import { staffOf } from "../rules/staffing.ts";
 import { Reporter } from "./reporter.ts";
+import { RunningSteps } from "./running-steps.ts";
+import { Wakeup } from "./wakeup.ts";
 
 /** How soon a running lead notices an answer, a sign-off or an amendment. */
 const JOURNAL_LOOK_MS = 500;
 
+interface Loop {
+  readonly lead: Lead;
+  readonly steps: RunningSteps;
+  readonly wakeup: Wakeup;
+  readonly reporter: Reporter;
+}
+
 /** Leads until there is a result, and gives it only once every step has ended. `halt` must abort `lead.signal`. */
 export async function leadPlan(lead: Lead, halt: () => void): Promise<RunResult> {
-  const bell = new Bell();
-  const crew = new Crew(lead, bell);
+  const wakeup = new Wakeup();
+  const steps = new RunningSteps(lead, wakeup);
+  const loop = { lead, steps, wakeup, reporter: new Reporter(lead) };
   const journal = join(lead.ref.dir, JOURNAL_FILE);
-  watchFile(journal, { interval: JOURNAL_LOOK_MS }, bell.ring);
-  lead.store.watch(bell.ring, lead.signal);
-  lead.signal.addEventListener("abort", bell.ring);
+  watchFile(journal, { interval: JOURNAL_LOOK_MS }, wakeup.signal);
+  lead.store.watch(wakeup.signal, lead.signal);
+  lead.signal.addEventListener("abort", wakeup.signal);
   try {
-    const reporter = new Reporter(lead);
+    await follow(lead, { kind: "took_the_lead", isStandby: lead.options.standby === true });
     let known: Plan | undefined;
     while (!lead.signal.aborted) {
-      // Reading costs more the larger the plan, so one reading serves all the steps that begin before the next ring.
-      const situation = await look(lead, crew, bell.takeRing() ? undefined : known);
-      await reporter.report(situation, crew.running);
+      // Reading costs more the larger the plan, so one reading serves all the steps that begin before the next signal.
+      const situation = await look(loop, wakeup.takePending() ? undefined : known);
+      await loop.reporter.report(situation, steps.withTimes);
       const move = nextMove(situation);
-      const result = await act(lead, { crew, bell, reporter }, situation.plan, move);
+      const result = await act(loop, situation.plan, move);
       if (result) return result;
-      known = move.kind === "begin" && crew.isRunning(move.step) ? situation.plan : undefined;
+      known = move.kind === "begin" && steps.has(move.step) ? situation.plan : undefined;
     }
   } catch (error) {
     if (!lead.signal.aborted) throw error;
   } finally {
     halt();
-    unwatchFile(journal, bell.ring);
-    await crew.allEnded();
+    unwatchFile(journal, wakeup.signal);
+    await steps.allEnded();
   }
   return { outcome: "stopped" };
 }
 
-async function look(lead: Lead, crew: Crew, known: Plan | undefined): Promise<Situation> {
-  // Taken before the plan is read: a step that ends in between still counts as running, and then rings.
-  const { running, holds } = crew.rollCall();
-  await handleMail(lead);
+async function look({ lead, steps }: Loop, known: Plan | undefined): Promise<Situation> {
+  // Taken before the plan is read: a step that ends in between still counts as running, and then wakes us.
+  const { running, holds } = steps.state();
+  await execute(lead, [{ kind: "read_mail" }]);
   let plan = known ?? readPlan(lead.ref);
-  if (await noteJudgements(lead, plan)) plan = readPlan(lead.ref);
+  const sequels = afterJudgements(plan);
+  await execute(lead, sequels);
+  if (sequels.length > 0) plan = readPlan(lead.ref);
   if (await lead.host.hasChanged?.()) lead.roster.forget();
-  const { lanes = DEFAULT_LANES, horizonSeconds = 0 } = lead.options;
+  const { lanes = DEFAULT_LANES, horizonSeconds = 0, account } = lead.options;
   return {
     ...{ plan, running, holds, lanes },
     tip: lead.tip,
-    staff: await lead.roster.staff(plan),
+    staff: staffOf(plan, await lead.roster.accounts(plan), account, Date.now()),
     abilities: lead.abilities.abilities,
     standbys: await lead.leadership.standbys(),
     now: Date.now(),
@@ -67,34 +78,24 @@ async function look(lead: Lead, crew: Crew, known: Plan | undefined): Promise<Si
 }
 
 async function act(
-  lead: Lead,
-  { crew, bell, reporter }: { crew: Crew; bell: Bell; reporter: Reporter },
+  { lead, steps, wakeup, reporter }: Loop,
   plan: Plan,
   move: Move,
 ): Promise<RunResult | undefined> {
-  const parked = async (needs: readonly Question[]): Promise<RunResult> => ({
-    outcome: "parked",
-    needs: await park(lead, needs),
-  });
   switch (move.kind) {
     case "begin":
       // An account that was taken after the survey is no reason to spin.
-      if (!(await crew.begin(plan, move.step))) await bell.heard(Date.now() + JOURNAL_LOOK_MS);
+      if (!(await steps.begin(plan, move.step))) await wakeup.wait(Date.now() + JOURNAL_LOOK_MS);
       return undefined;
     case "wait":
       reporter.noteWait(move.why);
-      if (!(await bell.heard(move.until))) lead.roster.forget();
+      if (!(await wakeup.wait(move.until))) lead.roster.forget();
       return undefined;
     case "hand_over":
       return { outcome: "handed_over", to: move.to };
     case "park":
-      return parked(move.needs);
-    case "finish": {
-      const finished = await finish(lead, plan);
-      if (finished === "reopened") return undefined;
-      return "needs" in finished
-        ? parked(finished.needs)
-        : { outcome: "done", verification: finished.verified };
-    }
+      return execute(lead, [move]);
+    case "finish":
+      return follow(lead, { kind: "all_done" }).finally(() => lead.workspaces.release(WHOLE_PLAN));
   }
 }

@@ -1,8 +1,9 @@
 /* Everything that can be known before the first launch, so that a night's run does not park in its first minute. */
 import { type EffectiveAbilities, effectiveAbilities } from "@dwp/abilities";
+import { type AgentHost, lanesRefusal, Roster, thisMachine, withOffers } from "@dwp/cluster/internal";
 import type { Task } from "@dwp/contract";
-import { createWorktree, declaredPool, delegationsOf, isOpen, planWorktree } from "@dwp/delegation/internal";
-import { headOfBranch, removeWorktree } from "@dwp/io/internal";
+import { declaredPool, delegationsOf, isOpen } from "@dwp/delegation/internal";
+import { isAncestor } from "@dwp/io/internal";
 import {
   approvalRefusal,
   contractRevisions,
@@ -11,6 +12,7 @@ import {
   executionRefusal,
   grantRefusal,
   isDelegate,
+  isLeadsRun,
   isTaskDone,
   locatePlan,
   type Plan,
@@ -20,24 +22,26 @@ import { accountNamed, NoAccount, pickAccount } from "@dwp/pool/internal";
 import { authorize } from "@dwp/scheduler";
 import type { Store } from "@dwp/succession/internal";
 import { countOf, orThrow, Refusal } from "@dwp/wire/internal";
-import { branchOf } from "../git/branches.ts";
-import { assertBranchesFree, assertNoUserWork, isAheadOfPlan } from "../git/checkout.ts";
+import {
+  branchNameRefusal,
+  branchOf,
+  type CheckoutState,
+  lookAtCheckout,
+  openRepository,
+  stateOfBranch,
+} from "@dwp/workspace/internal";
+import { readPlan } from "../context.ts";
+import { childEnv, childOf, childRefusal } from "../effects/child.ts";
+import type { RunOptions } from "../options.ts";
 import { noticesOf } from "../rules/notices.ts";
-import { isLeadsRun } from "../rules/run-ids.ts";
-import { placeOf, type Staff } from "../rules/staffing.ts";
-import { childEnv, childOf, childRefusal } from "../steps/child.ts";
-import { withOffers } from "../worker/cluster.ts";
-import { readPlan } from "./context.ts";
-import { type AgentHost, thisMachine } from "./host.ts";
-import { DEFAULT_LANES, MAX_LANES, type RunOptions } from "./options.ts";
-import { rivalRefusal } from "./rival.ts";
-import { Roster } from "./roster.ts";
+import { type Staff, staffOf } from "../rules/staffing.ts";
 
 export interface Preflight {
   readonly plan: Plan;
   readonly abilities: EffectiveAbilities;
   readonly host: AgentHost;
   readonly staff: Staff;
+  readonly checkout: CheckoutState;
   /** What will need the person, and what they may not expect. */
   readonly notices: readonly string[];
 }
@@ -61,7 +65,11 @@ async function checkPlan(ref: PlanRef, options: RunOptions, cluster?: Store): Pr
   const host = thisMachine(plan, env);
   const survey: AgentHost["survey"] = async (pool) =>
     cluster ? withOffers(await host.survey(pool), cluster) : host.survey(pool);
-  const staff = await new Roster({ ...host, survey }, abilities, options.account).staff(plan);
+  const accounts = await new Roster({ ...host, survey }, abilities).accounts(plan);
+  const staff = staffOf(plan, accounts, options.account, Date.now());
+  const repository = await openRepository(plan.root).catch((error) =>
+    error instanceof Refusal ? error : Promise.reject(error),
+  );
   const open = openTasks(plan);
 
   const obstacles = [
@@ -73,15 +81,12 @@ async function checkPlan(ref: PlanRef, options: RunOptions, cluster?: Store): Pr
     open.some(({ id }) => !childOf(plan, id)) ? poolRefusal(staff) : undefined,
     ...open.flatMap((task) => [childRefusal(plan, task.id), ...checkRefusals(plan, task)]),
     ...foreignDelegations(plan),
-    (await rivalRefusal(ref)) ?? (await checkoutRefusal(plan, options)),
+    repository instanceof Refusal ? repository : await branchNameRefusal(repository, plan.contract.plan),
   ].filter((one) => one instanceof Refusal);
   if (obstacles.length > 0) throw together(obstacles);
-  const notices = noticesOf(plan, open, staff);
-  if (await isAheadOfPlan(plan))
-    notices.push(
-      `the run resumes on ${branchOf(plan)}, without your newer commits unless you merge them there`,
-    );
-  return { plan, abilities, host, staff, notices };
+  const checkout = await lookAtCheckout(orThrow(repository));
+  const notices = [...noticesOf(plan, open, staff), ...(await unseenWork(plan, checkout))];
+  return { plan, abilities, host, staff, checkout, notices };
 }
 
 function openTasks(plan: Plan): Task[] {
@@ -107,29 +112,18 @@ async function childNotices(
   }
 }
 
-/** Runs the policy's `setup` once in a worktree of its own, if any task will need one. */
-export async function trySetup(
-  ref: PlanRef,
-  { plan, staff }: Preflight,
-  signal?: AbortSignal,
-): Promise<void> {
-  const needsLane = (task: Task): boolean => placeOf(plan, task, staff) === "lane";
-  if (!plan.policy.setup?.length || !openTasks(plan).some(needsLane)) return;
-  const revision = await headOfBranch(plan.root, branchOf(plan));
-  const worktree = await planWorktree(plan, { id: "preflight", revision, detached: true, env: envOf(ref) });
-  await removeWorktree(plan.root, worktree.path);
-  await createWorktree(plan, worktree, { signal });
-  await removeWorktree(plan.root, worktree.path);
-}
-
-export function lanesRefusal(lanes = DEFAULT_LANES): Refusal | undefined {
-  if (Number.isInteger(lanes) && lanes >= 1 && lanes <= MAX_LANES) return undefined;
-  return new Refusal({
-    kind: "usage",
-    code: "limit_exceeded",
-    message: `A run has 1 to ${MAX_LANES} lanes, not ${lanes}.`,
-    next: `Pass another --lanes, or leave it out for ${DEFAULT_LANES}.`,
-  });
+/** A run works from commits, so the person must hear of whatever they have that it will not see. */
+async function unseenWork(plan: Plan, { head, isClean }: CheckoutState): Promise<string[]> {
+  const { branch, head: tip, commit = tip } = await stateOfBranch({ top: plan.root }, branchOf(plan));
+  if (!tip)
+    return isClean
+      ? []
+      : [`the run starts from HEAD (${head.slice(0, 12)}), without your uncommitted changes`];
+  const isSeen =
+    (await isAncestor(plan.root, head, tip)) || (await isAncestor(plan.root, head, commit ?? tip));
+  if (!isSeen)
+    return [`the run resumes on ${branch}, without your newer commits unless you merge them there`];
+  return isClean ? [] : [`the run resumes on ${branch}, without your uncommitted changes`];
 }
 
 function recordsRefusal(plan: Plan, { abilities }: EffectiveAbilities): Refusal | undefined {
@@ -170,19 +164,6 @@ function foreignDelegations(plan: Plan): Refusal[] {
     );
 }
 
-/** A standby's checkout is its lead's for now, so it is judged when the standby takes over. */
-async function checkoutRefusal(plan: Plan, { standby }: RunOptions): Promise<Refusal | undefined> {
-  try {
-    await planWorktree(plan, { id: "preflight" });
-    await assertBranchesFree(plan);
-    if (!standby) await assertNoUserWork(plan);
-    return undefined;
-  } catch (error) {
-    if (error instanceof Refusal) return error;
-    throw error;
-  }
-}
-
 function together(obstacles: readonly Refusal[]): Refusal {
   const distinct = [...new Map(obstacles.map((one) => [one.message, one])).values()];
   const [first] = distinct as [Refusal];
@@ -191,6 +172,6 @@ function together(obstacles: readonly Refusal[]): Refusal {
   return new Refusal({
     code: first.code,
     message: `${countOf(distinct.length, "thing")} stand in the way of a run:${lines.join("")}`,
-    next: "Mend them, and check with: dwp run --dry-run",
+    next: "Fix them, and check with: dwp run --dry-run",
   });
 }

@@ -2,15 +2,24 @@ import { decisionOn } from "@dwp/handoff/internal";
 import { defineStatement } from "@dwp/journal/internal";
 import { isCircumstance, openEscalations } from "@dwp/ledger/internal";
 import type { Capacity, NoAccount, Verdict } from "@dwp/pool";
+import * as z from "zod/mini";
+import type { Lead } from "../context.ts";
+import { execute } from "../effects/executor.ts";
+import type { RunView } from "../options.ts";
+import { record } from "../rules/effects.ts";
 import type { Situation } from "../rules/moves.ts";
-import { needsLane } from "../rules/step.ts";
-import { type Lead, record } from "./context.ts";
-import type { RunView } from "./options.ts";
+import { slotOf } from "../rules/step.ts";
 
 /** An account's verdict has changed. `successor` is whom a lead on that account has named. */
-const capacitySeen = defineStatement<
-  Pick<Capacity, "account" | "verdict" | "headroom_pct" | "resets_at"> & { successor?: string }
->("capacity");
+const capacitySeen = defineStatement("capacity", () =>
+  z.object({
+    account: z.string(),
+    verdict: z.string(),
+    headroom_pct: z.nullable(z.number()),
+    resets_at: z.nullish(z.string()),
+    successor: z.optional(z.string()),
+  }),
+);
 
 const LANES_SETTLE_MS = 1000;
 
@@ -41,7 +50,7 @@ export class Reporter {
         say("escalation", `blocked ${name}: ${question}`, task);
       this.#reported.add(seq);
     }
-    this.#listLanes(steps.filter(needsLane).map(({ task }) => task.id.slice(0, 128)));
+    this.#listLanes(steps.filter((step) => slotOf(step) === "lane").map(({ task }) => task.id.slice(0, 128)));
     options.onView?.({ plan, epoch: leadership.caller.epoch, running, accounts: staff.accounts, standbys });
   }
 
@@ -67,7 +76,9 @@ export class Reporter {
     const earlier = this.#verdicts.get(account) ?? "unknown ";
     this.#verdicts.set(account, `${verdict} ${successor ?? ""}`);
     if (this.#verdicts.get(account) === earlier) return;
-    await record(this.#lead, capacitySeen.draft({ account, verdict, headroom_pct, resets_at, successor }));
+    await execute(this.#lead, [
+      record(capacitySeen.draft({ account, verdict, headroom_pct, resets_at, successor })),
+    ]);
     if (verdict !== "low" && verdict !== "critical") return;
     const [reading] = decisionOn(capacity).reason.split(";");
     this.#lead.say(

@@ -1,22 +1,14 @@
 import { hostname } from "node:os";
-import { basename, dirname, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { envOf, listPlans, type PlanRef } from "@dwp/ledger/internal";
 import { openStore, readLead } from "@dwp/succession/internal";
 import { Refusal } from "@dwp/wire";
 
-/** Another plan of this repository whose `dwp run` is alive, and so has the checkout. */
-export async function rivalRefusal(ref: PlanRef): Promise<Refusal | undefined> {
+/** Whether another plan of this repository has a `dwp run` that is alive on this machine. */
+export async function hasRival(ref: PlanRef): Promise<boolean> {
   const others = listPlans(dirname(ref.dir)).filter(({ dir }) => dir !== resolve(ref.dir));
-  for (const { dir } of others) {
-    const lead = await localLeadOf(dir, envOf(ref));
-    if (!lead) continue;
-    return new Refusal({
-      code: "checkout_in_use",
-      message: `${lead} is running ${basename(dir)} in this checkout, which serves one run at a time.`,
-      next: "Wait for it to end, or run this plan in a clone of its own.",
-    });
-  }
-  return undefined;
+  for (const { dir } of others) if (await localLeadOf(dir, envOf(ref))) return true;
+  return false;
 }
 
 async function localLeadOf(dir: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {

@@ -1,4 +1,14 @@
 import {
+  catchUpWith,
+  claimRemote,
+  type Dispatcher,
+  joinPlan,
+  knownRemotes,
+  publisher,
+  Roster,
+  withWorkers,
+} from "@dwp/cluster/internal";
+import {
   envOf,
   folderRefusal,
   hasContract,
@@ -15,18 +25,14 @@ import {
   standBy,
 } from "@dwp/succession/internal";
 import { isRefusal, orThrow, Refusal } from "@dwp/wire/internal";
-import { branchOf } from "../git/branches.ts";
-import { catchUpWith, claimRemote, joinPlan, publisher } from "../remote/lead.ts";
-import { knownRemotes } from "../remote/synced.ts";
-import { withWorkers } from "../worker/cluster.ts";
-import { type Lead, sayTo } from "./context.ts";
+import { branchOf, openRepository, shelfOf, WorkspacePool } from "@dwp/workspace/internal";
+import type { Lead } from "../context.ts";
+import { receiveWork } from "../effects/lanes.ts";
+import type { RunOptions } from "../options.ts";
+import type { RunResult } from "../rules/results.ts";
 import { leave, release } from "./leave.ts";
 import { leadPlan } from "./loop.ts";
-import type { RunOptions, RunResult } from "./options.ts";
-import { type Preflight, preflight, trySetup } from "./preflight.ts";
-import { recover } from "./recover.ts";
-import { rivalRefusal } from "./rival.ts";
-import { Roster } from "./roster.ts";
+import { type Preflight, preflight } from "./preflight.ts";
 
 interface Candidacy {
   readonly ref: Lead["ref"];
@@ -38,9 +44,9 @@ interface Candidacy {
 
 /** Leads a plan until it is done and verified, parked, stopped or handed over. Run again, it resumes. */
 export async function runPlan(given: PlanRef, options: RunOptions): Promise<RunResult> {
-  const say = sayTo(options);
+  const say: Lead["say"] = (kind, text, task) => options.onEvent?.({ kind, task, text });
   const { remote } = options;
-  const cluster = remote === undefined ? undefined : await joinPlan(remote, { ref: given, options, say });
+  const cluster = remote === undefined ? undefined : await joinPlan(remote, { ref: given, say }, options);
   for (const known of remote === undefined ? knownRemotes(given.dir) : [])
     given.warn?.(
       `This plan is shared through ${known}. Without --remote, this run neither pulls nor publishes.`,
@@ -94,43 +100,53 @@ async function firstTerm({ store, options, checked, say }: Candidacy): Promise<L
   });
 }
 
-async function serve(
-  { ref, options, checked, store, say }: Candidacy,
-  leadership: Leadership,
-): Promise<RunResult> {
-  const { abilities } = checked;
-  const { remote } = options;
-  const term = { ref: { ...ref, caller: leadership.caller }, store, leadership, say };
-  const publish =
-    remote === undefined ? async (): Promise<void> => {} : publisher(remote, term.ref, leadership.signal);
-  const host = remote === undefined ? checked.host : withWorkers(checked.host, { ...term, publish, remote });
-  const halt = new AbortController();
-  const lead: Lead = {
-    ...{ ...term, options, abilities, host, publish },
-    roster: new Roster(host, abilities, options.account),
-    signal: AbortSignal.any([halt.signal, leadership.signal, ...(options.signal ? [options.signal] : [])]),
-    tip: "",
-  };
+async function serve(candidacy: Candidacy, leadership: Leadership): Promise<RunResult> {
+  const { options, say } = candidacy;
   const { via, previous, epoch } = leadership.change;
   say("lead", `${options.name} leads at epoch ${epoch}${previous ? `, by ${via} from ${previous}` : ""}`);
+  const ref = { ...candidacy.ref, caller: leadership.caller };
+  const halt = new AbortController();
   try {
-    if (remote !== undefined) await claimRemote(remote, lead);
-    // Asked again now that we lead: of two runs that start at once, at least one sees the other.
-    orThrow(await rivalRefusal(ref));
-    if (!options.standby) await trySetup(ref, checked, lead.signal).catch(unlessStopped(lead));
-    await recover(lead);
+    const { lead, cluster } = await openTerm({ ...candidacy, ref }, leadership, halt.signal);
+    if (cluster) await claimRemote(cluster, lead.signal);
     const result = await leadPlan(lead, () => halt.abort());
     leadership.signal.throwIfAborted();
     return await leave(lead, result);
   } catch (error) {
     leadership.signal.throwIfAborted();
-    await giveUp(lead);
+    await giveUp({ ref, leadership });
     throw error;
   }
 }
 
+async function openTerm(
+  { ref, options, checked, store, say }: Candidacy,
+  leadership: Leadership,
+  halt: AbortSignal,
+): Promise<{ lead: Lead; cluster?: Dispatcher }> {
+  const { plan, abilities, checkout: checkoutAtStart } = checked;
+  const { remote } = options;
+  const shelf = shelfOf(await openRepository(plan.root, leadership.signal), plan.contract.plan, ref.env);
+  const publish =
+    remote === undefined ? async (): Promise<void> => {} : publisher(remote, ref, leadership.signal);
+  const term = { ref, store, leadership, say, publish };
+  const cluster: Dispatcher | undefined =
+    remote === undefined
+      ? undefined
+      : { ...term, remote, receive: (run, commit) => receiveWork(lead, run, commit) };
+  const host = cluster ? withWorkers(checked.host, cluster) : checked.host;
+  const lead: Lead = {
+    ...{ ...term, options, abilities, host, shelf, checkoutAtStart },
+    roster: new Roster(host, abilities),
+    workspaces: new WorkspacePool(shelf, { onNotice: (text, task) => say("notice", text, task) }),
+    signal: AbortSignal.any([halt, leadership.signal, ...(options.signal ? [options.signal] : [])]),
+    tip: "",
+  };
+  return { lead, cluster };
+}
+
 /** A standby may do better. With none, the plan is released, so that a person can work on it by hand. */
-async function giveUp(lead: Lead): Promise<void> {
+async function giveUp(lead: Pick<Lead, "leadership" | "ref">): Promise<void> {
   try {
     if ((await lead.leadership.standbys()).length === 0) await release(lead);
   } catch (error) {
@@ -141,16 +157,10 @@ async function giveUp(lead: Lead): Promise<void> {
 function recordsDeleted(plan: Plan, cause: unknown): Refusal {
   return new Refusal({
     code: "plan_not_found",
-    message: `The plan's records in ${plan.dir} were deleted during the run, as by an agent's \`git clean -x\`. The work that was merged is on the branch ${branchOf(plan)}.`,
+    message: `The plan's records in ${plan.dir} were deleted during the run, as by \`git clean -x\`. The work that was merged is on the branch ${branchOf(plan)}.`,
     next: "Restore the folder from a copy, or with dwp plans pull if it was published. Otherwise make the plan again with dwp new.",
     cause,
   });
-}
-
-function unlessStopped({ signal }: Lead): (error: unknown) => void {
-  return (error) => {
-    if (!signal.aborted) throw error;
-  };
 }
 
 /** Every launch would repeat the same warning about the budget. */

@@ -1,19 +1,21 @@
 /* The lead's whole policy: from the records and what is running, the one thing to do next. It does no I/O. */
 import type { Abilities } from "@dwp/config";
 import type { Task } from "@dwp/contract";
-import { booksOf } from "@dwp/delegation/internal";
 import { surfacesOverlap } from "@dwp/io/internal";
-import { isCircumstance, isPlanComplete, openEscalations, type Plan } from "@dwp/ledger/internal";
+import { hasStarted, isCircumstance, isPlanComplete, openEscalations, type Plan } from "@dwp/ledger/internal";
+import type { Question } from "@dwp/mail/internal";
 import { NoAccount } from "@dwp/pool";
-import { admitDispatch, type Budget } from "@dwp/resources/internal";
+import { admitDispatch } from "@dwp/resources/internal";
 import { readyTasks } from "@dwp/scheduler";
 import { instantOf, Refusal } from "@dwp/wire/internal";
-import type { Question } from "../escalation/events.ts";
+import { faultOfWork } from "./gates.ts";
 import { needOfAccounts, needsOfContract } from "./needs.ts";
 import { progressFold, progressOf } from "./progress.ts";
 import { isFinalReviewDue, isReviewDue } from "./reviews.ts";
+import { unconcludedRuns, wasSerial } from "./runs.ts";
+import { budgetOf } from "./setbacks.ts";
 import { hasReviewer, placeOf, reviewerFor, type Staff, writerFor } from "./staffing.ts";
-import { hasAgent, needsCheckout, needsLane, type Step } from "./step.ts";
+import { hasAgent, type Slot, type Step, slotOf } from "./step.ts";
 import { REVIEW_TOPIC } from "./topics.ts";
 
 export interface Situation {
@@ -47,6 +49,8 @@ const LEASE_LOOK_MS = 2000;
 export function nextMove(situation: Situation): Move {
   const { plan, running, standbys } = situation;
   if (standbys[0] && isOwnAccountCritical(situation.staff)) return { kind: "hand_over", to: standbys[0] };
+  const [unconcluded] = conclusionsDue(situation);
+  if (unconcluded) return { kind: "begin", step: unconcluded };
   const isHalted = openEscalations(plan).some(
     ({ task, topic }) => !task && !isCircumstance(topic) && topic !== REVIEW_TOPIC,
   );
@@ -54,9 +58,9 @@ export function nextMove(situation: Situation): Move {
 
   const isComplete = running.length === 0 && isPlanComplete(plan);
   const shortages: NoAccount[] = [];
-  for (const wish of isComplete ? closingWishes(situation) : wishes(situation)) {
-    if (wish instanceof NoAccount) shortages.push(wish);
-    else if (mayBegin(situation, wish)) return { kind: "begin", step: wish };
+  for (const due of isComplete ? finalReviewDue(situation) : stepsDue(situation)) {
+    if (due instanceof NoAccount) shortages.push(due);
+    else if (mayBegin(situation, due)) return { kind: "begin", step: due };
   }
   const isStuck = shortages.length > 0 || situation.holds.size > 0;
   return isComplete && !isStuck ? { kind: "finish" } : idle(situation, shortages);
@@ -68,52 +72,69 @@ function isOwnAccountCritical({ accounts, reserved }: Staff): boolean {
   );
 }
 
+/** A run is left unconcluded by a crash, or by a git that failed. It needs no slot, as its agent has ended. */
+function conclusionsDue({ plan, running, holds }: Situation): Step[] {
+  return unconcludedRuns(plan).flatMap(({ task: id }) => {
+    const task = plan.index.tasks.get(id);
+    const isDue = task && !holds.has(id) && !running.some((step) => step.task.id === id);
+    return isDue ? { kind: "conclude", task } : [];
+  });
+}
+
 /** What each ready task needs next. Work that is nearest to being done comes first. */
-function* wishes(situation: Situation): Generator<Step | NoAccount> {
-  const { plan, running } = situation;
+function* stepsDue(situation: Situation): Generator<Step | NoAccount> {
+  const { plan, running, holds } = situation;
   const busy = new Set(running.map(({ task }) => task.id));
-  // A task is done in the journal a moment before its work is on the plan's branch.
+  // A task is done in the journal a moment before it has been published and its lane cleared.
   const ready = readyTasks(plan)
     .map(({ task }) => plan.index.tasks.get(task) as Task)
     .filter(({ id, prerequisites }) => ![id, ...prerequisites].some((one) => busy.has(one)));
   const finished = ready.filter(({ id }) => progressOf(plan, id).finished);
-  for (const task of finished) yield wishOfFinished(situation, task);
+  for (const task of finished) yield stepOfFinished(situation, task);
 
-  // Work that piles up unmerged is built on an ever older tree, and each piece keeps a worktree.
-  if (finished.length > situation.lanes && running.some(({ kind }) => kind === "integrate")) return;
+  // Work that piles up unmerged is built on an ever older tree.
+  if (finished.length > situation.lanes && !hasRoom(situation, "gate")) return;
   const inFlight = [...running.map(({ task }) => task), ...finished];
+  // The tasks of the serial lane may change the same files, so each begins from the merged work of the last.
+  const isSerialFree =
+    hasRoom(situation, "serial_lane") &&
+    !inFlight.some(({ id }) => !holds.has(id) && wasSerial(plan, progressOf(plan, id).finished?.id));
+  if (!isSerialFree && !hasRoom(situation, "lane")) return;
   const unfinished = ready.filter((task) => !finished.includes(task));
-  const isStarted = ({ id }: Task): number => Number(plan.records.attempts.has(id));
-  const isRival = (task: Task, other: Task): boolean =>
-    surfacesOverlap(task.touched_surface, other.touched_surface);
-  const isFull = running.some(needsCheckout) && !hasFreeLane(situation);
-  for (const task of isFull ? [] : unfinished.sort((a, b) => isStarted(b) - isStarted(a))) {
-    const wish = wishOfUnfinished(situation, task);
-    const isPossible = wish instanceof NoAccount || hasRoom(situation, wish);
-    if (isPossible && !inFlight.some((other) => isRival(task, other))) yield wish;
+  const startedFirst = (a: Task, b: Task): number =>
+    Number(hasStarted(plan, b.id)) - Number(hasStarted(plan, a.id));
+  for (const task of unfinished.sort(startedFirst)) {
+    const due = stepOfUnfinished(situation, task);
+    const isPossible =
+      due instanceof NoAccount ||
+      (slotOf(due) === "serial_lane" ? isSerialFree : hasRoom(situation, slotOf(due)));
+    if (isPossible && !inFlight.some((other) => surfacesOverlap(task.touched_surface, other.touched_surface)))
+      yield due;
   }
 }
 
-function wishOfFinished({ plan, staff }: Situation, task: Task): Step | NoAccount {
+function stepOfFinished({ plan, staff }: Situation, task: Task): Step | NoAccount {
   const { finished, review } = progressOf(plan, task.id);
   const commit = finished?.commit;
   const isWanted = commit && plan.policy.review !== "final" && isReviewDue(review, commit);
-  if (!isWanted || !hasReviewer(plan, staff)) return { kind: "integrate", task };
+  // No reviewer is paid to read work that will go back anyway.
+  if (!isWanted || !hasReviewer(plan, staff) || faultOfWork(plan, task, finished))
+    return { kind: "integrate", task };
   const pick = reviewerFor(finished.account, review, staff);
   return pick instanceof NoAccount
     ? pick
     : { kind: "review", task, commit, isFinal: false, account: pick.account };
 }
 
-function wishOfUnfinished({ plan, staff }: Situation, task: Task): Step | NoAccount {
+function stepOfUnfinished({ plan, staff }: Situation, task: Task): Step | NoAccount {
   if (plan.policy.tasks?.[task.id]?.child)
-    return { kind: plan.records.attempts.has(task.id) ? "child" : "start", task };
+    return { kind: hasStarted(plan, task.id) ? "child" : "start", task };
   const place = placeOf(plan, task, staff);
   const pick = writerFor(plan, task, place, staff);
   return pick instanceof NoAccount ? pick : { kind: "work", task, place, account: pick.account };
 }
 
-function* closingWishes({ plan, staff, tip }: Situation): Generator<Step | NoAccount> {
+function* finalReviewDue({ plan, staff, tip }: Situation): Generator<Step | NoAccount> {
   const task = plan.index.order.at(-1);
   if (!task || !isFinalReviewDue(plan, tip) || !hasReviewer(plan, staff)) return;
   const { finalReview, lastAuthor } = plan.history.stateOf(progressFold);
@@ -125,17 +146,15 @@ function* closingWishes({ plan, staff, tip }: Situation): Generator<Step | NoAcc
 
 function mayBegin(situation: Situation, step: Step): boolean {
   const { running, holds } = situation;
-  if (!hasRoom(situation, step) || holds.has(step.task.id)) return false;
+  if (!hasRoom(situation, slotOf(step)) || holds.has(step.task.id)) return false;
   // With nothing left to wait for, one launch goes to the gated writer, whose refusal is the record.
   return isAffordable(situation, step) || (running.length === 0 && holds.size === 0);
 }
 
-function hasRoom(situation: Situation, step: Step): boolean {
-  return needsCheckout(step) ? !situation.running.some(needsCheckout) : hasFreeLane(situation);
-}
-
-function hasFreeLane({ running, lanes }: Situation): boolean {
-  return running.filter(needsLane).length < lanes;
+function hasRoom({ running, lanes }: Situation, slot: Slot): boolean {
+  // Each candidate is made from the head of the plan's branch, so a second one would be out of date before it passed.
+  const limits: Record<Slot, number> = { lane: lanes, serial_lane: 1, gate: 1 };
+  return running.filter((step) => slotOf(step) === slot).length < limits[slot];
 }
 
 function isAffordable({ plan, abilities, now }: Situation, step: Step): boolean {
@@ -147,10 +166,6 @@ function isAffordable({ plan, abilities, now }: Situation, step: Step): boolean 
     now: instantOf(now),
   };
   return !(admitDispatch(budgetOf(plan, abilities), { kind: "launch", ...launch }) instanceof Refusal);
-}
-
-export function budgetOf(plan: Plan, abilities: Abilities): Budget {
-  return { ...booksOf(plan), abilities };
 }
 
 /** Nothing can begin: wait if anything will change by itself, else park. */

@@ -3,6 +3,7 @@ import type { Task } from "@dwp/contract";
 import { redactSecrets } from "@dwp/io";
 import {
   AMEND_HINT,
+  attemptOf,
   type Circumstance,
   closuresOf,
   invariantStandings,
@@ -10,33 +11,36 @@ import {
   type Plan,
   signoffCommand,
 } from "@dwp/ledger/internal";
+import type { EscalationClass, Question } from "@dwp/mail/internal";
 import type { NoAccount } from "@dwp/pool";
 import { isRefusal, type Refusal } from "@dwp/wire/internal";
-import type { EscalationClass } from "../escalation/classes.ts";
-import type { Question } from "../escalation/events.ts";
 
 const HOLDS: Readonly<Record<string, readonly [EscalationClass, Circumstance]>> = {
   envelope_exceeded: ["C1", "budget"],
   resource_hold: ["C1", "budget"],
-  uncommitted_work: ["C5", "checkout"],
-  uncommitted_in_the_way: ["C5", "checkout"],
+  setup_failed: ["C5", "checkout"],
+  git_failed: ["C5", "checkout"],
+  git_killed: ["C5", "checkout"],
 };
 
-const DAMAGE = ["git_failed", "not_a_repository", "invalid_packet", "secret_found"] as const;
+const DAMAGE = ["not_a_repository", "invalid_packet", "secret_found"] as const;
 
-/** A refusal that is no fault of the task's, and that no agent can mend. */
+/** A refusal that is no fault of the task's, and that no agent can fix. The next run looks at it afresh. */
 export function needOfRefusal(refusal: Refusal): Question | undefined {
   const hold = HOLDS[refusal.code];
   return hold && circumstance(...hold, refusal);
 }
 
-/** An agent can leave its checkout or its packet in a state that only a person can sort out. Other tasks go on. */
-export function needOfDamage(task: string, error: unknown): Question | undefined {
-  if (!isRefusal(error, ...DAMAGE)) return undefined;
+/** An agent can leave its packet in a state that only a person can sort out. Other tasks go on. */
+export function isDamage(error: unknown): error is Refusal {
+  return isRefusal(error, ...DAMAGE);
+}
+
+export function needOfDamage(task: string, error: Refusal): Question {
   return {
     task,
     class: "C5",
-    question: `${redactSecrets(error.message)}\nMend that, and answer: the task then goes on.`,
+    question: `${redactSecrets(error.message)}\nFix that, and answer: the task then goes on.`,
   };
 }
 
@@ -73,7 +77,7 @@ export function judgementsDue(plan: Plan, task: Task, branch: string): Question[
         `${criterion} needs a sign-off: ${plan.index.criteria.get(criterion)?.statement}\nThe work is on ${branch}. ${signoffCommand(criterion)}\nOr answer with what must change.`,
       ),
     );
-  const invariants = invariantStandings(plan, plan.records.attempts.get(task.id)?.startSeq ?? Infinity)
+  const invariants = invariantStandings(plan, attemptOf(plan, task.id)?.startSeq ?? Infinity)
     .filter(({ check, state }) => check === undefined && state !== "pass")
     .map(({ id, statement }) =>
       ask(
@@ -89,5 +93,5 @@ export function circumstance(
   topic: Circumstance,
   { message, next }: Pick<Refusal, "message" | "next">,
 ): Question {
-  return { class: name, topic, question: `${message}\n${next}` };
+  return { class: name, topic, question: redactSecrets(`${message}\n${next}`) };
 }

@@ -1,39 +1,83 @@
 /* Where each task stands between its start and its completion. A new lead needs this, git, and nothing else. */
-import { type Actor, defineStatement, type Entry, type Fold, type JournalEvent } from "@dwp/journal/internal";
+import {
+  type Actor,
+  defineMark,
+  defineStatement,
+  type Entry,
+  type FactsOf,
+  type Fold,
+  type JournalEvent,
+} from "@dwp/journal/internal";
 import { agentStarted, checkTried, type Plan, taskDone } from "@dwp/ledger/internal";
+import * as z from "zod/mini";
 import { isAgreement, isJudgement } from "./topics.ts";
 
-/** `blocked`: it escalated. `mail`: it finished with letters unread. `stopped`: its lead ended it, or died. */
-export type Ending = "finished" | "failed" | "handoff" | "blocked" | "mail" | "unavailable" | "stopped";
+export const turnEnded = defineStatement("turn-ended", () =>
+  z.object({
+    task: z.string(),
+    /** The delegation id. A child plan's run has none. */
+    id: z.optional(z.string()),
+    account: z.optional(z.string()),
+    /** `blocked`: it escalated. `mail`: it finished with letters unread. `stopped`: its lead ended it, or died. */
+    ending: z.enum(["finished", "failed", "handoff", "blocked", "mail", "unavailable", "stopped"]),
+    /** For a handoff, the packet's reason. */
+    reason: z.optional(z.string()),
+    /** The task's branch afterwards. */
+    commit: z.optional(z.string()),
+    /** The first of the agent's changes that `commit` lacks. */
+    withheld: z.optional(
+      z.readonly(
+        z.array(
+          z.object({
+            path: z.string(),
+            cause: z.enum(["scope", "secret", "size", "submodule"]),
+            detail: z.string(),
+          }),
+        ),
+      ),
+    ),
+    /** The lane that holds them. */
+    lane: z.optional(z.string()),
+    /** The first of its new files that git ignores, and of those that look like source. */
+    hidden: z.optional(z.readonly(z.array(z.string()))),
+    hidden_source: z.optional(z.readonly(z.array(z.string()))),
+  }),
+);
+
+export const sentBack = defineStatement("sent-back", () =>
+  z.object({
+    task: z.string(),
+    /** Our own sentence. */
+    cause: z.string(),
+    /** A log's tail or a reviewer's words. */
+    detail: z.optional(z.string()),
+    /** What to do about it. */
+    remedy: z.optional(z.string()),
+    /** It tells the agent of the files that git ignores. */
+    names_hidden: z.optional(z.boolean()),
+  }),
+);
 
 /** One run of one agent on a task. */
-export interface Turn {
-  readonly task: string;
-  /** The delegation id. A child plan's run has none. */
-  readonly id?: string;
-  readonly account?: string;
-  readonly ending: Ending;
-  /** For a handoff, the packet's reason. */
-  readonly reason?: string;
-  /** The task's branch afterwards. */
-  readonly commit?: string;
-}
-
-export interface Feedback {
-  readonly task: string;
-  /** Our own sentence. */
-  readonly cause: string;
-  /** A log's tail or a reviewer's words. */
-  readonly detail?: string;
-}
+export type Turn = Readonly<FactsOf<typeof turnEnded>>;
+export type Feedback = Readonly<FactsOf<typeof sentBack>>;
 
 export const LEAD_ACTOR: Actor = { kind: "agent", identity: "dwp run" };
 
-export const turnEnded = defineStatement<Turn>("turn-ended");
-export const sentBack = defineStatement<Feedback>("sent-back");
-export const movedInPlace = defineStatement<{ task: string; reason: string }>("moved-in-place");
+export const movedInPlace = defineStatement("moved-in-place", () =>
+  z.object({ task: z.string(), reason: z.string() }),
+);
 
-export interface Review {
+export const reviewMark = defineMark(() =>
+  z.object({
+    review: z.string(),
+    task: z.optional(z.string()),
+    commit: z.string(),
+    account: z.optional(z.string()),
+  }),
+);
+
+export interface LatestReview {
   readonly seq: number;
   readonly commit: string;
   readonly state: string;
@@ -49,12 +93,12 @@ export interface Progress {
   /** When its latest agent was started. */
   launchSeq?: number;
   feedback?: Feedback;
-  review?: Review;
-  /** A lead started the attempt, so all of its work is on the task's branch. */
-  isLeads?: boolean;
+  review?: LatestReview;
+  /** Its lane was refused or failed, so it goes on in the serial lane. */
   isInPlace?: boolean;
+  /** An agent has been told of its files that git ignores. */
+  knowsHidden?: boolean;
   wasTried?: boolean;
-  turns: number;
   /** The turns in a row that ended in a handoff or with mail. */
   interruptions: number;
   /** The accounts on which it hit a usage limit. */
@@ -69,23 +113,23 @@ export interface SwarmState {
   readonly asked: Map<number, { readonly task: string; readonly topic: string | undefined }>;
   /** By account: when one of its agents last handed off for want of capacity. */
   readonly drainedAt: Map<string, string>;
-  finalReview?: Review;
+  finalReview?: LatestReview;
   /** The account that last finished a task's work. */
   lastAuthor?: string;
 }
 
 export const progressFold: Fold<SwarmState> = {
   name: "progress",
-  version: 5,
   sharesEntries: true,
   initial: () => ({ tasks: new Map(), concluded: new Set(), asked: new Map(), drainedAt: new Map() }),
   apply(state, entry): void {
     const { event } = entry;
-    if (event.type === "task_start")
-      state.tasks.set(event.task, { ...untouched(), isLeads: event.actor.identity === LEAD_ACTOR.identity });
+    if (event.type === "task_start") state.tasks.set(event.task, untouched());
     else if (event.type === "intervention") recordIntervention(state, event, entry);
-    else if (event.type === "observation" && entry.mark?.review) recordReview(state, event, entry);
-    else if (event.type === "observation") recordStatement(state, entry);
+    else if (event.type === "observation") {
+      recordReview(state, event, entry);
+      recordStatement(state, entry);
+    }
   },
 };
 
@@ -95,7 +139,7 @@ export function progressOf({ history }: Plan, task: string): Readonly<Progress> 
 }
 
 function untouched(): Progress {
-  return { turns: 0, interruptions: 0, limited: new Set() };
+  return { interruptions: 0, limited: new Set() };
 }
 
 /** Puts a copy in the entry's place, for the caller to change. */
@@ -113,8 +157,11 @@ function recordStatement(state: SwarmState, entry: Entry): void {
   if (turn) recordTurn(state, turn, entry.event.ts);
 
   const feedback = sentBack.read(entry);
-  if (feedback)
-    Object.assign(edit(state, feedback.task), { feedback, finished: undefined, interruptions: 0 });
+  if (feedback) {
+    const progress = edit(state, feedback.task);
+    Object.assign(progress, { feedback, finished: undefined, interruptions: 0 });
+    progress.knowsHidden ||= feedback.names_hidden;
+  }
 
   const moved = movedInPlace.read(entry);
   if (moved) edit(state, moved.task).isInPlace = true;
@@ -123,8 +170,7 @@ function recordStatement(state: SwarmState, entry: Entry): void {
   if (tried) edit(state, tried.task).wasTried = true;
 
   const done = taskDone.read(entry);
-  if (done)
-    state.tasks.set(done.task, { ...untouched(), wasTried: true, isLeads: edit(state, done.task).isLeads });
+  if (done) state.tasks.set(done.task, { ...untouched(), wasTried: true });
 }
 
 function recordTurn(state: SwarmState, turn: Turn, ts: string): void {
@@ -132,7 +178,6 @@ function recordTurn(state: SwarmState, turn: Turn, ts: string): void {
   const progress = edit(state, turn.task);
   if (id) state.concluded.add(id);
   if (account && reason?.startsWith("capacity_")) state.drainedAt.set(account, ts);
-  progress.turns += 1;
   progress.last = turn;
   progress.finished = ending === "finished" ? turn : undefined;
   // A limit costs an account its rest, which is bound enough.
@@ -140,15 +185,17 @@ function recordTurn(state: SwarmState, turn: Turn, ts: string): void {
   else if (ending === "handoff" || ending === "mail") progress.interruptions += 1;
   if (ending !== "finished") return;
   progress.interruptions = 0;
-  state.lastAuthor = account;
+  state.lastAuthor = account ?? state.lastAuthor;
 }
 
 function recordReview(
   state: SwarmState,
   { seq, statement }: JournalEvent<"observation">,
-  { mark = {} }: Entry,
+  entry: Entry,
 ): void {
-  const { review: verdict = "", task, commit = "", account = "" } = mark;
+  const mark = entry.mark?.review ? reviewMark.read(entry) : undefined;
+  if (!mark) return;
+  const { review: verdict, task, commit, account = "" } = mark;
   const earlier = task ? edit(state, task).review : state.finalReview;
   const errors = [
     ...(earlier?.commit === commit ? earlier.errors : []),

@@ -1,9 +1,12 @@
+import { redactSecrets } from "@dwp/io";
 import type { EventDraft } from "@dwp/journal";
-import type { Plan } from "@dwp/ledger";
-import { progressFold, type Review } from "./progress.ts";
+import { escalationsOf, type Plan, reviewOf } from "@dwp/ledger/internal";
+import { cut } from "@dwp/wire/internal";
+import { type Effect, type HappeningOf, type Known, record, say } from "./effects.ts";
+import { type LatestReview, progressFold, reviewMark } from "./progress.ts";
 import { REVIEW_TOPIC } from "./topics.ts";
 
-export interface Verdict {
+export interface ReviewResult {
   readonly state: "clean" | "critical" | "missing" | "error" | "incomplete";
   readonly finding: string;
 }
@@ -18,7 +21,30 @@ const VERDICT_LINE = /^(?:[*_`# \t]|- |\d+\. )*REVIEW:[*_` ]*(clean|critical)\b[
 const FINDING_LINE =
   /^(?:[*_`# \t]|- |\d+\. )*\[?(critical)[*_`]*[\]:][*_`: \t]*(?![*_`: \t]|none\b|no (?:findings?|issues?)\b|\d+\W*$)(.+?)[*_` \t]*$/gim;
 
-export function verdictIn(text: string): Verdict {
+const FINDING_KEPT = 4000;
+
+/** Nothing follows if the reviewer never got to the end of its reading, so that another is sent. */
+export function afterReview({ env }: Known, { step, collected }: HappeningOf<"review_ended">): Effect[] {
+  const { status, text } = collected.outcome;
+  if (status !== "finished" && status !== "failed") return [];
+  const said = verdictIn(text);
+  // A reviewer that failed, or changed a file, may still have found something. It cannot clear the work.
+  const counts = collected.state === "completed" || said.state === "critical";
+  const state = counts ? said.state : "error";
+  const finding = cut(redactSecrets(counts ? said.finding : (collected.reason ?? ""), env), FINDING_KEPT);
+  const { isFinal, commit, account } = step;
+  const task = isFinal ? undefined : step.task.id;
+  return [
+    record(reviewEvent({ state, finding }, { task, commit, account: account.name })),
+    say(
+      "review",
+      `${isFinal ? "Final Review" : "review"} by ${account.name}: ${state}${finding && `: ${finding}`}`,
+      task,
+    ),
+  ];
+}
+
+export function verdictIn(text: string): ReviewResult {
   const verdicts = [...text.matchAll(VERDICT_LINE)];
   const lines = verdicts.length > 0 ? verdicts : [...text.matchAll(FINDING_LINE)];
   const critical = lines.filter(([, state]) => state?.toLowerCase() === "critical");
@@ -32,24 +58,24 @@ export function verdictIn(text: string): Verdict {
     : { state: "incomplete", finding: "the reviewer gave no verdict" };
 }
 
-export function isReviewDue(review: Review | undefined, commit: string): boolean {
+export function isReviewDue(review: LatestReview | undefined, commit: string): boolean {
   if (review?.commit !== commit) return true;
   return review.state === "error" ? review.errors.length < MOST_ERRORS : review.state === "missing";
 }
 
 /** A critical Final Review stands until the branch moves, or the person answers it. */
-export function isFinalReviewDue({ history, records }: Plan, tip: string): boolean {
-  const { finalReview } = history.stateOf(progressFold);
-  const isAnswered = [...records.escalations.values()].some(
+export function isFinalReviewDue(plan: Plan, tip: string): boolean {
+  const { finalReview } = plan.history.stateOf(progressFold);
+  const isAnswered = escalationsOf(plan).some(
     ({ topic, answer }) =>
       topic === REVIEW_TOPIC && answer && answer.by.kind !== "helper" && answer.seq > (finalReview?.seq ?? 0),
   );
-  return isReviewDue(finalReview, tip) || (records.review?.state === "critical" && isAnswered);
+  return isReviewDue(finalReview, tip) || (reviewOf(plan)?.state === "critical" && isAnswered);
 }
 
 /** The standard's line. One with a task is of that task's diff alone, and says so. */
 export function reviewEvent(
-  { state, finding }: Verdict,
+  { state, finding }: ReviewResult,
   { task, commit, account }: { task?: string; commit: string; account?: string },
 ): EventDraft<"observation"> {
   const words = [task && `${task}, before its merge`, finding].filter(Boolean);
@@ -57,6 +83,6 @@ export function reviewEvent(
     type: "observation",
     statement: ["REVIEW", state, ...words].join(": "),
     trust: "asserted",
-    mark: { review: state, task, commit, account },
+    mark: reviewMark.draft({ review: state, task, commit, account }),
   };
 }

@@ -1,28 +1,41 @@
 /* Who does a piece of work, and where. The pool ranks accounts; this adds what a task's history says. */
+import type { LaneKind } from "@dwp/cluster/internal";
 import type { Task } from "@dwp/contract";
 import { delegableTask } from "@dwp/delegation/internal";
 import type { Plan } from "@dwp/ledger";
 import { type Account, type Candidate, NoAccount, type PickRequest, pickAccount } from "@dwp/pool/internal";
 import { Refusal } from "@dwp/wire";
-import { progressOf, type Review } from "./progress.ts";
+import { type LatestReview, progressFold, progressOf } from "./progress.ts";
 
-export type Place = "lane" | "in_place";
+/** How long an agent's word that its account is running out counts against that account. */
+const DRAINED_MS = 3600_000;
 
 export interface Staff {
   readonly accounts: readonly Candidate[];
-  /** The lead's own account: it works in place, and no lane gets it. */
+  /** The lead's own account: it works in the serial lane, and no other gets it. */
   readonly reserved: string | undefined;
   /** The accounts whose agents have said that they are running out. They come last. */
   readonly drained: ReadonlySet<string>;
 }
 
-export function placeOf(plan: Plan, task: Task, staff: Staff): Place {
+export function staffOf(
+  plan: Plan,
+  accounts: readonly Candidate[],
+  reserved: string | undefined,
+  now: number,
+): Staff {
+  const { drainedAt } = plan.history.stateOf(progressFold);
+  const drained = [...drainedAt].flatMap(([name, at]) => (now - Date.parse(at) < DRAINED_MS ? name : []));
+  return { accounts, reserved, drained: new Set(drained) };
+}
+
+export function placeOf(plan: Plan, task: Task, staff: Staff): LaneKind {
   const isDelegable = !(delegableTask(plan, task.id, "worktree") instanceof Refusal);
   const hasLaneAccount = exists(pickAccount(staff.accounts, { exclude: reservedOf(staff) }));
   return isDelegable && hasLaneAccount && !progressOf(plan, task.id).isInPlace ? "lane" : "in_place";
 }
 
-export function writerFor(plan: Plan, task: Task, place: Place, staff: Staff): Candidate | NoAccount {
+export function writerFor(plan: Plan, task: Task, place: LaneKind, staff: Staff): Candidate | NoAccount {
   const { last, limited } = progressOf(plan, task.id);
   const predecessor = ["handoff", "failed"].includes(last?.ending ?? "") ? last?.account : undefined;
   const base = {
@@ -38,7 +51,7 @@ export function writerFor(plan: Plan, task: Task, place: Place, staff: Staff): C
 
 export function reviewerFor(
   author: string | undefined,
-  earlier: Review | undefined,
+  earlier: LatestReview | undefined,
   staff: Staff,
 ): Candidate | NoAccount {
   const base = { review: true, unlike: named(staff, author) };

@@ -1,11 +1,11 @@
+import type { LaneKind } from "@dwp/cluster/internal";
 import type { Task } from "@dwp/contract";
 import type { Account } from "@dwp/pool";
-import type { Place } from "./staffing.ts";
 
 export interface WorkStep {
   readonly kind: "work";
   readonly task: Task;
-  readonly place: Place;
+  readonly place: LaneKind;
   readonly account: Account;
 }
 
@@ -18,24 +18,21 @@ export interface ReviewStep {
   readonly account: Account;
 }
 
-/** `start` and `child` serve a task that stands for a child plan. */
+/** `conclude` finishes with an agent that has ended. `start` and `child` serve a task that stands for a child plan. */
 export interface PlainStep {
-  readonly kind: "integrate" | "start" | "child";
+  readonly kind: "integrate" | "conclude" | "start" | "child";
   readonly task: Task;
 }
 
 /** Something that a lead does for one task. Steps tell each other nothing, except through the plan's records. */
 export type Step = WorkStep | ReviewStep | PlainStep;
 
-/** Such steps take turns. */
-export function needsCheckout(step: Step): boolean {
-  return step.kind === "work"
-    ? step.place === "in_place"
-    : step.kind === "integrate" || step.kind === "start";
-}
+/** What a step takes up while it runs. */
+export type Slot = "lane" | "serial_lane" | "gate";
 
-export function needsLane(step: Step): boolean {
-  return !needsCheckout(step);
+export function slotOf(step: Step): Slot {
+  if (step.kind === "integrate" || step.kind === "start") return "gate";
+  return step.kind === "work" && step.place === "in_place" ? "serial_lane" : "lane";
 }
 
 export function hasAgent(step: Step): step is WorkStep | ReviewStep {

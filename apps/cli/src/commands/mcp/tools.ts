@@ -1,7 +1,7 @@
 /* The agent's verbs. The person's (approve, amend, signoff, answer, pool) are left out on purpose. */
 import { openPlan } from "@dwp/ledger";
+import { CLASS_LIST, LANE_VOCABULARY } from "@dwp/mail/internal";
 import { nextStepOf } from "@dwp/report";
-import { CLASS_LIST, LANE_VOCABULARY } from "@dwp/swarm/internal";
 import * as z from "zod/mini";
 import { command as context } from "../context.ts";
 import { command as decide } from "../decide.ts";

@@ -1,4 +1,4 @@
-import { locatePublished, type Pulled, pullPlan, pushPlan } from "@dwp/swarm/internal";
+import { locatePublished, type Pulled, pullPlan, pushPlan } from "@dwp/cluster/internal";
 import { countOf, Refusal, shellWord, someOf } from "@dwp/wire/internal";
 import { defineCommand } from "../../shell/command.ts";
 import { planRef, WRITE_OPTIONS } from "../shared/plan.ts";

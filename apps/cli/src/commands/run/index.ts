@@ -1,5 +1,6 @@
 import { DURATION, secondsOf } from "@dwp/authoring/internal";
-import { forecastRun, locatePublished, type RunOptions, runPlan } from "@dwp/swarm/internal";
+import { locatePublished } from "@dwp/cluster/internal";
+import { forecastRun, type RunOptions, runPlan } from "@dwp/swarm/internal";
 import { shellWord } from "@dwp/wire/internal";
 import { defineCommand } from "../../shell/command.ts";
 import { usageError } from "../../shell/usage.ts";
@@ -15,10 +16,11 @@ export const command = defineCommand({
     lanes: { value: "N", number: "integer", help: "how many agents work beside each other; default: 4" },
     as: { value: "NAME", help: "the name under which to lead; default: DWP_PANE, else <host>-<pid>" },
     standby: { help: "wait as the lead's successor, and lead when it hands over or is lost" },
-    account: { value: "NAME", help: "keep this account for in-place work, and watch it as the lead's own" },
+    account: { value: "NAME", help: "keep this account for the serial lane, and watch it as the lead's own" },
     store: { value: "URL", help: "where the lead record is kept: file, or etcd://HOST:PORT" },
     remote: { value: "NAME", help: "the git remote through which other machines share the plan" },
     horizon: { value: "TIME", help: "how long to wait for a spent pool's reset, such as 90m; default: 0" },
+    stay: { help: "never switch your checkout to the result; default: the setting run.stay" },
     "dry-run": { help: "check everything, and print who would do what" },
   },
   async run(options, session) {
@@ -39,6 +41,7 @@ export const command = defineCommand({
       account: options.account,
       store: options.store,
       remote,
+      stay: options.stay || undefined,
       horizonSeconds: horizonOf(options.horizon),
     };
     if (options["dry-run"]) return forecastOutcome(await forecastRun(ref, settings), resume);

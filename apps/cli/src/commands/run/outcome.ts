@@ -8,8 +8,9 @@ import {
   taskStates,
 } from "@dwp/ledger";
 import { resourceFold } from "@dwp/resources";
-import { branchOf, type Forecast, type RunResult } from "@dwp/swarm/internal";
+import type { Forecast, RunResult } from "@dwp/swarm/internal";
 import { countOf } from "@dwp/wire/internal";
+import { branchOf } from "@dwp/workspace/internal";
 import { INTERRUPTED, type Outcome, type Session } from "../../shell/command.ts";
 import { stepForPlan } from "../shared/plan.ts";
 import { columns } from "../shared/style.ts";
@@ -29,6 +30,7 @@ export function runOutcome(ref: PlanRef, result: RunResult, resume: string, sess
     outcome: result.outcome,
     complete: isPlanComplete(plan),
     branch: branchOf(plan),
+    stand_in: result.standIn ?? null,
     tasks: states.map(([id, state]) => ({ id, state })),
     review: review ?? null,
     handed_to: result.outcome === "handed_over" ? result.to : null,
@@ -47,7 +49,7 @@ export function runOutcome(ref: PlanRef, result: RunResult, resume: string, sess
 
   switch (result.outcome) {
     case "done":
-      return told(0, ...doneLines(plan, tally, result.verification.notes));
+      return told(0, ...doneLines(plan, tally, result.verification.notes, result.standIn));
     case "handed_over":
       return told(0, `Handed over to ${result.to}, with ${tally}.`);
     case "stopped":
@@ -62,13 +64,17 @@ export function runOutcome(ref: PlanRef, result: RunResult, resume: string, sess
       return isDone ? told(0, released) : told(PARKED, released, ...needLines(needs, resume, ref, session));
     }
     case "parked":
-      return told(PARKED, `Parked, with ${tally}.`, ...needLines(needs, resume, ref, session));
+      return told(
+        PARKED,
+        `Parked, with ${tally}.${result.standIn ? ` The work so far is in ${result.standIn}.` : ""}`,
+        ...needLines(needs, resume, ref, session),
+      );
   }
 }
 
 export function forecastOutcome(forecast: Forecast, resume: string): Outcome {
   const { branch, assignments, notices } = forecast;
-  const places = { lane: "a lane", in_place: "in place", child: "its own dwp run" };
+  const places = { lane: "a lane", in_place: "the serial lane", child: "its own dwp run" };
   const rows = assignments.map(({ wave, task, place, account, reviewer }) => [
     ...[String(wave), task, places[place]],
     account ?? (place === "child" ? "-" : "none has room"),
@@ -85,7 +91,12 @@ export function forecastOutcome(forecast: Forecast, resume: string): Outcome {
   return { json: forecast, text: lines.join("\n") };
 }
 
-function doneLines(plan: Plan, tally: string, notes: readonly { message: string }[]): string[] {
+function doneLines(
+  plan: Plan,
+  tally: string,
+  notes: readonly { message: string }[],
+  standIn?: string,
+): string[] {
   const { review } = plan.records;
   const spend = spendText(plan);
   return [
@@ -93,7 +104,9 @@ function doneLines(plan: Plan, tally: string, notes: readonly { message: string 
     `REVIEW: ${review?.state}${review?.finding && `: ${review.finding}`}`,
     ...notes.slice(0, 5).map(({ message }) => `Note: ${message}`),
     ...(notes.length > 5 ? [`dwp verify shows ${countOf(notes.length - 5, "more note")}.`] : []),
-    `Next: read the work on the branch ${branchOf(plan)}, and merge it.`,
+    standIn
+      ? `Next: the work is in ${standIn}, because you are using ${branchOf(plan)}. There: git merge ${standIn}`
+      : `Next: read the work on the branch ${branchOf(plan)}, and merge it.`,
   ];
 }
 

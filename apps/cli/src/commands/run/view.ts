@@ -39,9 +39,14 @@ export function spendText({ history }: Plan): string {
 }
 
 function activityOf(step: RunView["running"][number]["step"]): string {
-  if (step.kind === "work") return step.place === "lane" ? "works in a lane" : "works in place";
+  if (step.kind === "work") return step.place === "lane" ? "works in a lane" : "works in the serial lane";
   if (step.kind === "review") return step.isFinal ? "Final Review" : "in review";
-  return { integrate: "merge and gates", start: "starting", child: "child plan" }[step.kind];
+  return {
+    integrate: "merge and gates",
+    conclude: "saving its work",
+    start: "starting",
+    child: "child plan",
+  }[step.kind];
 }
 
 function capacityText({ account, capacity: { verdict, headroom_pct }, unavailable }: Candidate): string {

@@ -1,0 +1,26 @@
+import { git } from "@dwp/io/internal";
+import { Refusal, someOf } from "@dwp/wire/internal";
+
+/** Moves a checkout forward. Git keeps edits to other files, staged or not, and changes nothing if one is in the way. */
+export async function fastForward(root: string, commit: string): Promise<Refusal | undefined> {
+  try {
+    const flags = [
+      "--ff-only",
+      "--quiet",
+      "--no-autostash",
+      "--no-overwrite-ignore",
+      "--no-verify-signatures",
+    ];
+    await git(root, ["merge", ...flags, commit]);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof Refusal && error.message.includes("would be overwritten"))) throw error;
+    const files = Array.from(error.message.matchAll(/^\t(.+)$/gm), ([, file = ""]) => file);
+    return new Refusal({
+      kind: "denied",
+      code: "uncommitted_in_the_way",
+      message: `the plan's checkout has uncommitted edits to files that the work also changes: ${someOf(files)}`,
+      next: "Commit those edits, or move them away.",
+    });
+  }
+}

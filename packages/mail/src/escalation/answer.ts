@@ -1,0 +1,91 @@
+import {
+  confirmationMark,
+  type Escalation,
+  findTask,
+  openEscalations,
+  type Person,
+  type Plan,
+  type PlanRef,
+  personActor,
+  transact,
+} from "@dwp/ledger/internal";
+import { countOf, cut, orThrow, Refusal } from "@dwp/wire/internal";
+import { agentActor } from "../post/participant.ts";
+import { assertSendable } from "../post/post.ts";
+import { resolutionOf } from "./events.ts";
+
+/** With neither, the plan's only open escalation. */
+export interface EscalationChoice {
+  readonly seq?: number;
+  readonly task?: string;
+}
+
+export interface AnswerRequest extends Person, EscalationChoice {
+  /** Kept word for word. */
+  readonly text: string;
+  /** The agent that passes the person's words on. */
+  readonly relayedBy?: string;
+}
+
+export interface Answered {
+  readonly seq: number;
+  readonly escalation: Escalation;
+}
+
+/** Records a person's answer to an escalation, after which its task goes on. */
+export async function answer(ref: PlanRef, request: AnswerRequest): Promise<Answered> {
+  const { text, relayedBy, confirmed } = request;
+  assertSendable({ answer: text });
+  return transact(ref, { access: "person" }, ({ plan, append }) => {
+    const escalation = orThrow(findEscalation(plan, request));
+    const person = personActor(request);
+    const signature =
+      relayedBy === undefined
+        ? { actor: person, mark: confirmationMark(confirmed) }
+        : {
+            actor: agentActor(relayedBy),
+            note: `the answer of ${person.identity}, relayed by ${relayedBy}`,
+            mark: confirmationMark(false),
+          };
+    return { seq: append(resolutionOf(escalation, text, signature)).seq, escalation };
+  });
+}
+
+export function matchingEscalations(
+  plan: Plan,
+  { seq, task: name }: EscalationChoice,
+): Escalation[] | Refusal {
+  const task = name === undefined ? undefined : findTask(plan, name);
+  if (task instanceof Refusal) return task;
+  return openEscalations(plan).filter(
+    (one) => (seq === undefined || one.seq === seq) && (task === undefined || one.task === task.id),
+  );
+}
+
+export function findEscalation(plan: Plan, choice: EscalationChoice): Escalation | Refusal {
+  const open = matchingEscalations(plan, choice);
+  if (open instanceof Refusal) return open;
+  if (open.length > 1) return ambiguous(open);
+  const { task, seq } = choice;
+  const which = `${task ? ` for ${task}` : ""}${seq === undefined ? "" : ` at seq ${seq}`}`;
+  return (
+    open[0] ??
+    new Refusal({
+      code: "nothing_to_answer",
+      message: `No escalation is open${which}.`,
+      next: "To list the open ones: dwp answer",
+    })
+  );
+}
+
+function ambiguous(open: readonly Escalation[]): Refusal {
+  const lines = open.map(
+    (one) => `\n  ${one.seq}  ${one.class} ${one.task ?? "plan"}: ${cut(one.question, 100)}`,
+  );
+  return new Refusal({
+    kind: "usage",
+    code: "which_escalation",
+    message: `${countOf(open.length, "escalation")} are open:${lines.join("")}`,
+    next: `dwp answer --seq ${open[0]?.seq} "YOUR ANSWER"`,
+  });
+}

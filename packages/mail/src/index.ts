@@ -1,0 +1,7 @@
+export type { EscalationClass } from "./classes.ts";
+export { type Answered, type AnswerRequest, answer } from "./escalation/answer.ts";
+export { type Decided, type Decision, decide } from "./escalation/decide.ts";
+export { type Escalated, type EscalateRequest, escalate } from "./escalation/escalate.ts";
+export { readInbox } from "./messages/inbox.ts";
+export { ask, notify, type Outgoing, reply } from "./messages/send.ts";
+export type { Letter } from "./post/letter.ts";

@@ -1,0 +1,104 @@
+/* One run of a check on another commit than the one that is checked out. */
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { commitSnapshot, git } from "@dwp/io/internal";
+import { type CheckSettings, interrupted, isRealFailure, type Plan, runCheck } from "@dwp/ledger/internal";
+import {
+  branchOf,
+  openRepository,
+  type Recipe,
+  type WorkspacePool,
+  withScratchPool,
+  workspaceEnv,
+} from "@dwp/workspace/internal";
+import { withScratchDir } from "../scratch.ts";
+
+/** A lead's workspaces, and how it prepares them. */
+export interface SharedWorkspaces {
+  readonly pool: WorkspacePool;
+  readonly recipe: Recipe;
+}
+
+export interface Trial {
+  readonly plan: Plan;
+  readonly settings: CheckSettings;
+  readonly signal: AbortSignal | undefined;
+  /** Without them, each leg gets a workspace of its own, with only the policy's `copy` and `setup`. */
+  readonly shared?: SharedWorkspaces;
+}
+
+export type Leg =
+  | { readonly outcome: "PASS" | "FAIL"; readonly tail: string }
+  | { readonly outcome: "unavailable"; readonly why: string; readonly tail: string };
+
+/** Runs the check on a commit, in a workspace. Only a failure of the check itself is FAIL. */
+export function runLeg(trial: Trial, commit: string, logPath?: string): Promise<Leg> {
+  const { plan, settings, shared } = trial;
+  const recipe = { setup: plan.policy.setup, copy: plan.policy.copy, env: settings.env };
+  return withScratchDir("dwp-leg-", async (scratch) => {
+    const log = logPath ?? join(scratch, "check.log");
+    return shared
+      ? runIn(shared, trial, commit, log)
+      : withScratchPool(await openRepository(plan.root), plan.contract.plan, (pool) =>
+          runIn({ pool, recipe }, trial, commit, log),
+        );
+  });
+}
+
+/** A commit of the files as they are on disk. No ref keeps it, so git collects it in time. */
+export async function commitPresentTree(root: string): Promise<string> {
+  const ref = `refs/dwp/trials/${randomUUID()}`;
+  const revision = await commitSnapshot(root, { ref, message: "The present tree" });
+  await git(root, ["update-ref", "-d", ref]);
+  return revision;
+}
+
+async function runIn(
+  { pool, recipe }: SharedWorkspaces,
+  { plan, settings, signal }: Trial,
+  commit: string,
+  logPath: string,
+): Promise<Leg> {
+  const owner = randomUUID();
+  try {
+    const order = { owner, commit, branch: branchOf(plan, "trial"), recipe, signal };
+    const { workspace, setupFailure } = await pool.checkOut("check", order);
+    if (setupFailure) {
+      const [why = "", ...tail] = setupFailure.message.split("\n");
+      return { outcome: "unavailable", why, tail: tail.join("\n") };
+    }
+    const { cwd, path } = workspace;
+    const result = await runCheck({
+      ...settings,
+      // Here a silent pass is a pass: it is a failure that would be the claim.
+      silent: true,
+      cwd,
+      env: {
+        ...workspaceEnv({ top: pool.repository.top, path }, recipe.env),
+        DWP_BASE: settings.env.DWP_BASE,
+      },
+      heading: `$ ${settings.command} (cwd ${cwd})`,
+      logPath,
+      signal,
+    });
+    return legOf(result);
+  } finally {
+    pool.release(owner);
+  }
+}
+
+function legOf({
+  exitCode,
+  unexpected,
+  timedOut,
+  aborted,
+  reason,
+  tail,
+}: Awaited<ReturnType<typeof runCheck>>): Leg {
+  if (aborted) throw interrupted();
+  if (exitCode === 0) return { outcome: "PASS", tail };
+  if (unexpected || isRealFailure(exitCode)) return { outcome: "FAIL", tail };
+  if (timedOut) return { outcome: "unavailable", why: "the check timed out", tail };
+  const why = reason ? "the check ran no test" : `the check could not run (exit ${exitCode})`;
+  return { outcome: "unavailable", why, tail };
+}

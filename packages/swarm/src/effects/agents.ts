@@ -1,0 +1,123 @@
+/* Starting a writer, seeing it to its end, and gathering what it left. */
+import { attend } from "@dwp/cluster/internal";
+import {
+  briefOf,
+  type Collected,
+  collectRun,
+  DelegationRefused,
+  declaredPool,
+  launchAgent,
+  outcomeOf,
+  type Run,
+  readRun,
+  stopRun,
+} from "@dwp/delegation/internal";
+import { recordLimit, restOf } from "@dwp/pool/internal";
+import { Refusal } from "@dwp/wire";
+import { branchOf, lend, noteOf } from "@dwp/workspace/internal";
+import { type Lead, readPlan } from "../context.ts";
+import type { EffectOf, Happening } from "../rules/effects.ts";
+import { isDamage, needOfRefusal } from "../rules/needs.ts";
+import { progressOf } from "../rules/progress.ts";
+import { nextRunId } from "../rules/runs.ts";
+import { writerBrief } from "./brief.ts";
+import { captureLane, laneOf } from "./lanes.ts";
+import { readMail } from "./mail.ts";
+import { packetOfRun, takeUpPacket } from "./packets.ts";
+
+export async function launchWriter(
+  lead: Lead,
+  { step, lane }: EffectOf<"launch_writer">,
+): Promise<Happening> {
+  const { task, account } = step;
+  const plan = readPlan(lead.ref);
+  const workspace = lead.workspaces.claim("lane", task.id);
+  const { path, cwd } = workspace;
+  const worktree = { path, cwd, branch: branchOf(plan, task.id), base: noteOf(workspace)?.base ?? lead.tip };
+  const place = { mode: step.place === "lane" ? "worktree" : "in_place", worktree } as const;
+  const id = nextRunId(plan, task.id);
+  const packet = await takeUpPacket(lead, task.id, cwd, id);
+  const predecessor = progressOf(plan, task.id).last?.account ?? packet?.packet.from.pane;
+  if (packet) lead.say("handoff", `${account.name} accepts the handoff packet of ${predecessor}`, task.id);
+  const mail = await lead.store.inbox(task.id);
+  const brief = await writerBrief(lead, plan, { task, place, lane, packet, mail });
+
+  lead.signal.throwIfAborted();
+  try {
+    const launch = { id, task: task.id, account, place, brief, packet: packet?.file };
+    const run = await launchAgent(lead.ref, { ...launch, abilities: lead.abilities });
+    lend(workspace, id);
+    return { kind: "launched", step, run };
+  } catch (error) {
+    const mayGoOnSerially =
+      step.place === "lane" && error instanceof DelegationRefused && !needOfRefusal(error);
+    if (mayGoOnSerially) return { kind: "launch_refused", step, refusal: error };
+    throw error;
+  }
+}
+
+export async function attendAgent(lead: Lead, { step, run }: EffectOf<"attend">): Promise<Happening> {
+  return {
+    kind: "agent_stopped",
+    step,
+    run,
+    handoff: await attend(lead, readPlan(lead.ref), run, step.account),
+  };
+}
+
+export async function stopAgents({ ref }: Lead, { runs }: EffectOf<"stop_agents">): Promise<void> {
+  const found = runs.flatMap((id) => readRun(ref, id) ?? []);
+  await Promise.all(found.map((run) => stopRun(run, { reason: "its lead is gone", env: ref.env })));
+}
+
+/** The run, with an outcome. One has none if the step that attended it broke down. */
+export async function endedRun({ ref }: Lead, id: string): Promise<Run> {
+  const run = readRun(ref, id);
+  if (!run) {
+    throw new Refusal({
+      code: "file_not_found",
+      message: `The journal has the run ${id}, but its folder in analysis_results/delegations is gone.`,
+      next: "Restore the folder from an export or a backup.",
+    });
+  }
+  await stopRun(run, { reason: "its lead broke off", env: ref.env });
+  return run;
+}
+
+/** Every part of it can be repeated, so a new lead collects the turns that the old one left. */
+export async function collectTurn(lead: Lead, effect: EffectOf<"collect_turn">): Promise<Happening> {
+  const run = await endedRun(lead, effect.run);
+  await readMail(lead);
+  const captured = await captureLane(lead, readPlan(lead.ref), run);
+  const forced = outcomeOf(run)?.status === "usage_limit" ? "usage_limit" : effect.handoff;
+  const found = await packetOfRun(lead, run, laneOf(lead, run)?.cwd, forced).catch((error) =>
+    isDamage(error) ? error : Promise.reject(error),
+  );
+  const [packet, damage] = found instanceof Refusal ? [undefined, found] : [found, undefined];
+  const collected = await collectRun(lead.ref, run, packet?.path);
+  const hasUnreadMail = await settleMail(lead, collected);
+  return {
+    kind: "turn_ended",
+    collected,
+    captured,
+    handoff: forced ?? packet?.packet.reason,
+    hasUnreadMail,
+    damage,
+  };
+}
+
+export async function restAccount({ ref }: Lead, { account: name }: EffectOf<"rest_account">): Promise<void> {
+  const plan = readPlan(ref);
+  const account = declaredPool(plan).accounts.find((one) => one.name === name);
+  const context = { env: ref.env, cwd: plan.root };
+  if (account && !restOf(account, context)) await recordLimit(account, undefined, context);
+}
+
+/** Takes the letters that the brief delivered, and says whether others have come since. */
+async function settleMail({ store }: Lead, { run, outcome }: Collected): Promise<boolean> {
+  const waiting = await store.inbox(run.task);
+  const brief = waiting.length > 0 && outcome.status === "finished" ? briefOf(run) : "";
+  const delivered = waiting.filter(({ id }) => brief.includes(id));
+  for (const message of delivered) if (message.kind !== "ask") await store.take(message);
+  return delivered.length < waiting.length;
+}

@@ -1,0 +1,74 @@
+/* The one place where a lead acts, and so the one place that checks that it still leads. */
+import { type Lead, readPlan } from "../context.ts";
+import type { Effect, EffectOf, Happening, Sequel } from "../rules/effects.ts";
+import { react } from "../rules/react.ts";
+import type { RunResult } from "../rules/results.ts";
+import { attendAgent, collectTurn, launchWriter, restAccount, stopAgents } from "./agents.ts";
+import { clearLocks, clearTasks, closeBranches, openBranches, restoreBranch } from "./branches.ts";
+import { runChild } from "./child.ts";
+import { gate, land, merge, recheck, trySetup, verify } from "./gates.ts";
+import { writeToJournal } from "./journal.ts";
+import { captureAgain, openLane } from "./lanes.ts";
+import { closeMailbox, readMail } from "./mail.ts";
+import { acceptLeadPacket } from "./packets.ts";
+import { collectReview, launchReviewer } from "./review.ts";
+import { tryChecks } from "./try-checks.ts";
+
+// biome-ignore lint/suspicious/noConfusingVoidType: most effects end in nothing
+type Performer<Kind extends Effect["kind"]> = (lead: Lead, effect: EffectOf<Kind>) => Promise<Sequel | void>;
+
+const PERFORMERS: { readonly [Kind in Effect["kind"]]: Performer<Kind> } = {
+  record: writeToJournal,
+  start: writeToJournal,
+  send_back: writeToJournal,
+  ask: writeToJournal,
+  withdraw: writeToJournal,
+  park: writeToJournal,
+  say: async (lead, { event }) => lead.say(event.kind, event.text, event.task),
+  end: async (_lead, { result }) => ({ kind: "ended", result }),
+  publish: (lead) => lead.publish(),
+  read_mail: readMail,
+  close_mailbox: closeMailbox,
+  accept_lead_packet: acceptLeadPacket,
+  stop_agents: stopAgents,
+  open_branches: openBranches,
+  close_branches: closeBranches,
+  restore_branch: restoreBranch,
+  clear_tasks: clearTasks,
+  clear_locks: clearLocks,
+  try_setup: trySetup,
+  open_lane: openLane,
+  try_checks: tryChecks,
+  launch_writer: launchWriter,
+  launch_reviewer: launchReviewer,
+  attend: attendAgent,
+  collect_turn: collectTurn,
+  collect_review: collectReview,
+  capture_again: captureAgain,
+  rest_account: restAccount,
+  run_child: runChild,
+  merge,
+  gate,
+  land,
+  verify,
+  recheck,
+};
+
+/** Performs the effects in order, and with each, all that the rules have follow from it. Gives the result that ends the term, if one does. */
+export async function execute(lead: Lead, effects: readonly Effect[]): Promise<RunResult | undefined> {
+  for (const effect of effects) {
+    if (effect.kind !== "say") await lead.leadership.assertHeld();
+    const sequel = await (PERFORMERS[effect.kind] as Performer<Effect["kind"]>)(lead, effect);
+    const result = sequel && (sequel.kind === "ended" ? sequel.result : await follow(lead, sequel));
+    if (result) return result;
+  }
+  return undefined;
+}
+
+export function follow(
+  lead: Lead,
+  happening: Happening,
+  plan = readPlan(lead.ref),
+): Promise<RunResult | undefined> {
+  return execute(lead, react({ plan, tip: lead.tip, env: lead.ref.env }, happening));
+}

@@ -1,0 +1,45 @@
+/* The lead's own questions to the person, and how each of them ends. */
+import {
+  attemptOf,
+  closureOf,
+  type Escalation,
+  escalationsOf,
+  invariantStandings,
+  isTaskDone,
+  openEscalations,
+  type Plan,
+} from "@dwp/ledger/internal";
+import { type Effect, record } from "./effects.ts";
+import { isAgreement, isJudgement } from "./topics.ts";
+
+/** What follows from the sign-offs and the answers that the person has given since being asked. */
+export function afterJudgements(plan: Plan): Effect[] {
+  return escalationsOf(plan).flatMap((asked) => sequelOf(plan, asked));
+}
+
+/** Takes back the open questions on these topics. */
+export function withdrawing(plan: Plan, isOver: (topic: string | undefined) => boolean): Effect[] {
+  const questions = openEscalations(plan).filter(({ topic }) => isOver(topic));
+  return questions.length > 0 ? [{ kind: "withdraw", questions }] : [];
+}
+
+function sequelOf(plan: Plan, asked: Escalation): Effect[] {
+  const { topic = "", answer } = asked;
+  const task = plan.index.tasks.get(asked.task ?? "");
+  const attempt = attemptOf(plan, asked.task ?? "");
+  if (!task || !attempt || !isJudgement(topic)) return [];
+  const invariant = invariantStandings(plan, attempt.startSeq).find(({ id }) => id === topic);
+  const isListed = task.gate_intent.some(({ criterion }) => criterion === topic);
+  const isSettled = invariant
+    ? invariant.state === "pass"
+    : !isListed || closureOf(plan, task, topic).satisfied;
+  if (!answer) return isSettled ? [{ kind: "withdraw", questions: [asked] }] : [];
+
+  const isNewYes =
+    isAgreement(answer.text) && answer.seq > Math.max(invariant?.result?.seq ?? 0, attempt.startSeq);
+  if (!invariant || !isNewYes || isTaskDone(plan, task)) return [];
+  const note = `the answer at seq ${answer.seq}`;
+  return [
+    record({ type: "observation", statement: `${topic}: pass`, trust: "asserted", actor: answer.by, note }),
+  ];
+}

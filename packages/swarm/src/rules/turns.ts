@@ -1,0 +1,130 @@
+/* One turn of one agent on a task: what comes before its launch, and what follows its end. */
+import type { Collected } from "@dwp/delegation/internal";
+import { redactSecrets } from "@dwp/io";
+import { attemptOf, escalationsOf, isCircumstance, PATHS_RECORDED, type Plan } from "@dwp/ledger/internal";
+import { cut } from "@dwp/wire/internal";
+import type { Captured } from "@dwp/workspace";
+import { type Effect, type HappeningOf, type Known, record, say, type TurnEnded } from "./effects.ts";
+import { needOfDamage } from "./needs.ts";
+import { movedInPlace, progressOf, type Turn, turnEnded } from "./progress.ts";
+import { withdrawing } from "./questions.ts";
+
+/** Agents that only hand on, or only write to each other, would otherwise go on for ever. */
+const MOST_INTERRUPTIONS = 8;
+
+const WORDS: Readonly<Record<Turn["ending"], string>> = {
+  finished: "has finished",
+  failed: "has failed",
+  handoff: "hands off",
+  blocked: "waits for the person",
+  mail: "has mail, and gets another turn",
+  unavailable: "cannot start",
+  stopped: "is stopped, and its edits are saved",
+};
+
+export function afterLaneOpened({ plan, tip }: Known, { step, lane }: HappeningOf<"lane_opened">): Effect[] {
+  const { task } = step;
+  const effects: Effect[] = [];
+  if (!attemptOf(plan, task.id)?.ours) effects.push({ kind: "start", task: task.id, commit: tip });
+  if (lane.isFresh && !progressOf(plan, task.id).wasTried)
+    effects.push({ kind: "try_checks", task, inLane: true });
+  return [...effects, { kind: "launch_writer", step, lane }];
+}
+
+export function afterLaunchRefused(
+  { env }: Known,
+  { step, refusal }: HappeningOf<"launch_refused">,
+): Effect[] {
+  return toSerialLane(step.task.id, refusal.message, env);
+}
+
+export function afterLaunch({ plan }: Known, { step, run }: HappeningOf<"launched">): Effect[] {
+  const where = step.kind === "work" && (step.place === "lane" ? "a lane" : "the serial lane");
+  return [
+    ...(where ? [say("launch", `${run.account} works in ${where}`, run.task)] : []),
+    // Work is going on again, so what had stopped the plan no longer does.
+    ...withdrawing(plan, isCircumstance),
+    { kind: "attend", step, run },
+  ];
+}
+
+export function afterTurn({ plan, env }: Known, happening: TurnEnded): Effect[] {
+  const { collected, captured, handoff, damage } = happening;
+  const { id, task, account, mode } = collected.run;
+  const { status, reason: loss, text } = collected.outcome;
+  const ending = endingOf(plan, happening);
+  const reason = handoff ?? faultOf(collected);
+  const words = status === "lost" ? `is lost: ${loss}` : `${WORDS[ending]}${reason ? ` (${reason})` : ""}`;
+  const lane = captured.withheld.length > 0 ? collected.run.cwd : undefined;
+  const effects: Effect[] = [];
+  if (damage) effects.push({ kind: "ask", question: needOfDamage(task, damage) });
+  // An agent may tell of a limit in its packet alone, where the pool does not look.
+  if (handoff === "usage_limit" && status !== "usage_limit") effects.push({ kind: "rest_account", account });
+  effects.push(
+    record(turnEnded.draft({ task, id, account, ending, reason, lane, ...factsOf(captured, env) })),
+    say(handoff ? "handoff" : "turn", `${account} ${words}`, task),
+  );
+  if (!plan.index.tasks.has(task)) return effects;
+
+  if (ending === "failed" && mode === "worktree")
+    effects.push(...toSerialLane(task, `its lane failed: ${collected.reason}`, env));
+  else if (ending === "failed")
+    effects.push({
+      kind: "send_back",
+      setback: { task, cause: `The turn failed: ${collected.reason}.`, detail: text },
+    });
+  else if (ending === "handoff" && progressOf(plan, task).interruptions >= MOST_INTERRUPTIONS)
+    effects.push({
+      kind: "send_back",
+      setback: { task, cause: `The task was handed off ${MOST_INTERRUPTIONS + 1} times in a row.` },
+    });
+  return [...effects, { kind: "publish" }];
+}
+
+export function afterCapturedAgain(
+  { env }: Known,
+  { turn, captured }: HappeningOf<"captured_again">,
+): Effect[] {
+  return [record(turnEnded.draft({ ...turn, ...factsOf(captured, env) }))];
+}
+
+function endingOf(plan: Plan, { collected, handoff, damage, hasUnreadMail }: TurnEnded): Turn["ending"] {
+  if (damage) return "blocked";
+  if (handoff) return "handoff";
+  const { run, outcome } = collected;
+  const { launchSeq = Infinity, interruptions } = progressOf(plan, run.task);
+  const hasEscalated = escalationsOf(plan).some(
+    ({ task, seq, answer }) => task === run.task && (seq > launchSeq || !answer),
+  );
+  if (hasEscalated) return "blocked";
+  if (outcome.status === "failed" || outcome.status === "unavailable") return outcome.status;
+  if (outcome.status !== "finished") return "stopped";
+  return hasUnreadMail && interruptions < MOST_INTERRUPTIONS ? "mail" : "finished";
+}
+
+function faultOf({ outcome: { status, reason = status } }: Collected): string | undefined {
+  return status === "failed" || status === "unavailable" ? redactSecrets(reason) : undefined;
+}
+
+function factsOf(
+  { commit, withheld, hidden, hiddenSource }: Captured,
+  env: NodeJS.ProcessEnv,
+): Pick<Turn, "commit" | "withheld" | "hidden" | "hidden_source"> {
+  const clean = (path: string): string => redactSecrets(path, env);
+  const firstOf = <T>(items: readonly T[]): T[] | undefined =>
+    items.length > 0 ? items.slice(0, PATHS_RECORDED) : undefined;
+  return {
+    commit,
+    withheld: firstOf(withheld)?.map((one) => ({ ...one, path: clean(one.path) })),
+    hidden: firstOf(hidden)?.map(clean),
+    hidden_source: firstOf(hiddenSource)?.map(clean),
+  };
+}
+
+function toSerialLane(task: string, why: string, env: NodeJS.ProcessEnv): Effect[] {
+  const reason = cut(redactSecrets(why, env), 500);
+  return [
+    record(movedInPlace.draft({ task, reason })),
+    say("retry", `will run in the serial lane: ${reason}`, task),
+  ];
+}

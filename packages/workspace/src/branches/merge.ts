@@ -1,0 +1,85 @@
+/* Merges in git's object store, which touch no checkout. */
+
+import { rawOf, shown, textOf } from "../git/names.ts";
+import { changesBetween, commitTree, fileAt, gitIn, type Repository } from "../git/repository.ts";
+
+export interface Merge {
+  /** `onto` itself, if the work adds nothing to it. */
+  readonly commit: string;
+  /** What the work changes, from the plan's root. */
+  readonly files: readonly string[];
+}
+
+/** The files, from the plan's root, that keep work from being merged. */
+export type Obstacle = { readonly conflicts: readonly string[] } | { readonly markers: readonly string[] };
+
+const MARKER = /(?:^|[\r\n])(?:<{7}|>{7})(?=[ \r\n]|$)/g;
+
+/** In a conflict, the tree has the files with their markers. */
+export async function mergeTrees(
+  repository: Repository,
+  ours: string,
+  theirs: string,
+): Promise<{ tree: string; conflicts: string[] }> {
+  const flags = ["--write-tree", "--name-only", "--no-messages", "-z"];
+  const output = await gitIn(repository, ["merge-tree", ...flags, ours, theirs], { answersWith: 1 });
+  const [tree = "", ...conflicts] = output.split("\0").filter(Boolean);
+  return { tree, conflicts: conflicts.map((path) => shown(repository, rawOf(path))) };
+}
+
+/** Brings `onto` into a task's work. The conflicts are left in the commit, for the task's agent. */
+export async function catchUp(
+  repository: Repository,
+  { work, onto }: { work: string; onto: string },
+): Promise<{ commit: string; conflicts: string[] }> {
+  const base = work === onto ? onto : await gitIn(repository, ["merge-base", work, onto]);
+  if (base === onto || base === work) return { commit: base === onto ? work : onto, conflicts: [] };
+  const { tree, conflicts } = await mergeTrees(repository, work, onto);
+  const message = "Take in what the plan has gained\n";
+  return { commit: await commitTree(repository, { tree, parents: [work, onto], message }), conflicts };
+}
+
+/** Makes the commit that merges a task's work. The work goes in as one commit, so no earlier version of it does. */
+export async function mergeWork(
+  repository: Repository,
+  { work, onto, messages }: { work: string; onto: string; messages: { work: string; merge: string } },
+): Promise<Merge | Obstacle> {
+  const history = await gitIn(repository, [
+    "rev-list",
+    "--no-commit-header",
+    "--format=%T %P",
+    `${onto}..${work}`,
+  ]);
+  if (history === "") return { commit: onto, files: [] };
+  const [own = "", parent, ...more] = history.split(/\s/);
+  const base = parent && more.length === 0 ? parent : await gitIn(repository, ["merge-base", work, onto]);
+  const { tree, conflicts } =
+    base === onto ? { tree: own, conflicts: [] } : await mergeTrees(repository, onto, work);
+  if (conflicts.length > 0) return { conflicts };
+
+  const changes = await changesBetween(repository, onto, tree);
+  if (changes.length === 0) return { commit: onto, files: [] };
+  const markers = await markersAdded(repository, onto, tree);
+  if (markers.length > 0) return { markers };
+  const squashed =
+    more.length === 0
+      ? work
+      : await commitTree(repository, { tree: own, parents: [base], message: messages.work });
+  return {
+    commit: await commitTree(repository, { tree, parents: [onto, squashed], message: messages.merge }),
+    files: changes.map(({ name }) => shown(repository, name)),
+  };
+}
+
+/** A file whose markers are meant says so as it would for git, with the attribute `conflict-marker-size`. */
+async function markersAdded(repository: Repository, from: string, tree: string): Promise<string[]> {
+  const count = async (revision: string, name: string): Promise<number> =>
+    (await fileAt(repository, revision, name)).toString("latin1").match(MARKER)?.length ?? 0;
+  const marked: string[] = [];
+  for (const { name } of await changesBetween(repository, from, tree, ["-G<{7}|>{7}"])) {
+    if ((await count(tree, name)) <= (await count(from, name))) continue;
+    const size = await gitIn(repository, ["check-attr", "conflict-marker-size", "--", textOf(name)]);
+    if (!/: (?!7$)\d+$/.test(size)) marked.push(shown(repository, name));
+  }
+  return marked;
+}

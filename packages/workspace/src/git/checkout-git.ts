@@ -1,0 +1,43 @@
+/*
+ * How dwp reads and writes a workspace's files: through the person's repository, with an index of its own. So the
+ * person's filters, line endings and sparse patterns apply, and nothing that an agent does to the workspace's `.git`
+ * can mislead us.
+ */
+import { copyFileSync, rmSync, statSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { gitBytes, LOOK_AT_THE_DISK } from "@dwp/io/internal";
+import type { Workspace } from "../workspace.ts";
+
+export const indexOf = ({ dir }: Workspace): string => join(dir, "index");
+
+/** Names go in and come out raw. */
+export async function gitOnFiles(
+  workspace: Workspace,
+  args: readonly string[],
+  { names, answersWith }: { names?: readonly string[]; answersWith?: number } = {},
+): Promise<string> {
+  const { repository, path } = workspace;
+  repository.signal?.throwIfAborted();
+  // One caller has a workspace at a time, so a lock here is a dead git's.
+  rmSync(`${indexOf(workspace)}.lock`, { force: true });
+  const env = { GIT_DIR: repository.gitDir, GIT_WORK_TREE: path, GIT_INDEX_FILE: indexOf(workspace) };
+  const input = names && Buffer.from(names.map((name) => `${name}\0`).join(""), "latin1");
+  const settings = [...LOOK_AT_THE_DISK, "-c", "index.sparse=false", "-c", "submodule.recurse=false"];
+  return (await gitBytes(path, [...settings, ...args], { env, input, answersWith })).toString("latin1");
+}
+
+/** A folder's name loses its final slash. */
+export async function listFiles(workspace: Workspace, flags: readonly string[]): Promise<string[]> {
+  const listing = await gitOnFiles(workspace, ["ls-files", "-z", ...flags]);
+  return listing.split("\0").flatMap((name) => name.replace(/\/$/, "") || []);
+}
+
+/** Gives the workspace's own git our index. Git rereads the files that are as new as its index, so the time goes too. */
+export function shareIndex(
+  workspace: Workspace,
+  seconds = Math.floor(statSync(indexOf(workspace)).mtimeMs / 1000),
+): void {
+  const index = join(workspace.path, ".git/index");
+  copyFileSync(indexOf(workspace), index);
+  utimesSync(index, seconds, seconds);
+}

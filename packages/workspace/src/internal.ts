@@ -1,0 +1,33 @@
+// For dwp's own packages. Any release may change it.
+
+export {
+  advanceBranch,
+  type BranchState,
+  branchNameRefusal,
+  branchOf,
+  catchUpBranch,
+  clearRefLocks,
+  listBranches,
+  retireBranch,
+  reuniteBranch,
+  standInOf,
+  stateOfBranch,
+} from "./branches/branch.ts";
+export { missingMerges } from "./branches/history.ts";
+export { catchUp, type Merge, mergeWork, type Obstacle } from "./branches/merge.ts";
+export { bringCheckoutTo, type CheckoutState, lookAtCheckout } from "./branches/person.ts";
+export { isManifest } from "./file-kinds.ts";
+export { commitAt, locateRepository } from "./git/repository.ts";
+export { editedCommit } from "./git/scratch-index.ts";
+export * from "./index.ts";
+export {
+  captureCheckout,
+  type LinkedWorktree,
+  linkedWorktreesOf,
+  retireLinkedWorktree,
+} from "./linked-worktree.ts";
+export { leftOutNotice, type Purpose, WorkspacePool, withScratchPool } from "./pool.ts";
+export { workspaceEnv } from "./prepare/environment.ts";
+export { runSetup } from "./prepare/prepare.ts";
+export { SAVED_REFS } from "./save.ts";
+export { dirOf, noteOf, workspaceAt } from "./workspace.ts";
