@@ -19,25 +19,32 @@ export async function missingMerges(
     (await gitIn(source, ["rev-list", "--ignore-missing", "--stdin"], { input })).split("\n"),
   );
   const candidates = merges.filter((merge) => unreached.has(merge));
-  const missing: string[] = [];
+  const result = candidates.at(-1);
+  const patches = new Map<string, Buffer>();
   for (const merge of candidates) {
     const flags = ["--patch", "--binary", "--no-renames", "--ignore-submodules=none"];
     const patch = await gitBytes(source.top, ["diff-tree", ...flags, `${merge}^`, merge, "--"]);
-    const fits = (commit: string): Promise<boolean> => applies(source, patch, commit);
-    let isAbsent = true;
-    for (const head of heads) isAbsent &&= await fits(head);
     // Work that a later task undid is absent from the result too.
-    const newest = candidates.at(-1) as string;
-    if (isAbsent && (newest === merge || !(await fits(newest)))) missing.push(merge);
+    const isUndone =
+      merge !== result && (await applicable(source, new Map([[merge, patch]]), result ?? merge)).length > 0;
+    if (!isUndone) patches.set(merge, patch);
+  }
+  let missing = [...patches.keys()];
+  for (const head of heads) {
+    const lacking = missing.length > 0 ? await applicable(source, patches, head) : [];
+    missing = missing.filter((merge) => lacking.includes(merge));
   }
   return missing;
 }
 
-function applies(source: Source, input: Buffer, commit: string): Promise<boolean> {
-  const check = ["apply", "--cached", "--check", "--whitespace=nowarn"];
-  return withIndexOf(
-    source,
-    commit,
-    async (env) => (await tryGit(source.top, check, { env, input })) !== undefined,
-  );
+/** Applies the patches one after another, since one may build on another, and names those that fit. */
+function applicable(source: Source, patches: ReadonlyMap<string, Buffer>, commit: string): Promise<string[]> {
+  return withIndexOf(source, commit, async (env) => {
+    const fitting: string[] = [];
+    for (const [merge, input] of patches) {
+      const applied = await tryGit(source.top, ["apply", "--cached", "--whitespace=nowarn"], { env, input });
+      if (applied !== undefined) fitting.push(merge);
+    }
+    return fitting;
+  });
 }

@@ -34,12 +34,11 @@ export async function returnToBranch({ path }: Workspace, branch: string): Promi
     rmSync(join(gitDir, `${name}.lock`), { force: true });
   const head = join(gitDir, "HEAD");
   if (!isFile(head) || readFileSync(head, "utf8") === `ref: ${ref}\n`) return;
-  const missed = await askOwnGit(path, ["rev-list", "-1", ref, "--not", "HEAD"]);
-  const commits =
-    missed && (await askOwnGit(path, ["rev-list", "--boundary", "--topo-order", "HEAD", ...NOT_THEIRS, ref]));
-  if (!missed || commits === undefined) return;
-  const ground = commits === "" ? "HEAD" : /^-(\w+)/m.exec(commits)?.[1];
-  if (ground === undefined) return;
+  const tips = (await askOwnGit(path, ["rev-parse", "HEAD", ref]))?.split("\n");
+  const own = await askOwnGit(path, ["rev-list", "--boundary", "--topo-order", "HEAD", ...NOT_THEIRS, ref]);
+  // The commit on which it built over there.
+  const ground = own === "" ? tips?.[0] : /^-(\w+)/m.exec(own ?? "")?.[1];
+  if (tips === undefined || ground === undefined || ground === tips[1]) return;
   const steps = [
     ["checkout", "--quiet", "--detach"],
     ["reset", "--quiet", ground, "--"],

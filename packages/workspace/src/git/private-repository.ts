@@ -31,6 +31,9 @@ const OURS: readonly Setting[] = [
   ["maintenance.auto", "false"],
 ];
 
+/** A run sees the refs as they were when it began, so that what the person commits meanwhile reaches no agent or check. */
+const listings = new WeakMap<Repository, string>();
+
 type Setting = readonly [key: string, value: string];
 
 /** Replaces whatever `.git` the folder has. `settings` is the text of its config file. */
@@ -112,7 +115,10 @@ async function refsOf(
   { commit, branch, branches }: Head,
 ): Promise<Record<string, string>> {
   const format = "--format=%(objectname) %(refname) %(symref)";
-  const listing = await gitIn(source, ["for-each-ref", format, "refs/heads", "refs/tags", "refs/remotes"]);
+  const listing =
+    listings.get(source) ??
+    (await gitIn(source, ["for-each-ref", format, "refs/heads", "refs/tags", "refs/remotes"]));
+  listings.set(source, listing);
   const packed: string[] = [];
   const loose: Record<string, string> = {};
   for (const [id, name = "", target] of listing.split("\n").map((line) => line.split(" "))) {
