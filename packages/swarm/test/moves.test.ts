@@ -1,7 +1,11 @@
 import { allAbilities } from "@dwp/abilities/internal";
+import { startTask } from "@dwp/ledger";
 import { transact } from "@dwp/ledger/internal";
+import { finishTask } from "@dwp/outcomes";
+import { IN_PLACE_RUN } from "@dwp/resources/internal";
 import { describe, expect, test } from "vitest";
 import { approvedPlan, type PlanSketch } from "#kit/plan.ts";
+import { Sandbox } from "#kit/sandbox.ts";
 import { readPlan } from "../src/context.ts";
 import { escalate } from "../src/index.ts";
 import { nextMove } from "../src/rules/moves.ts";
@@ -18,14 +22,14 @@ const account = (name: string, kind = "command", capacity = {}) => ({
 });
 
 async function table(sketch: PlanSketch) {
-  const { ref } = await approvedPlan(sketch);
+  const { ref } = await approvedPlan(sketch, new Sandbox());
   /** Begins steps until the lead has something else to say, and tells it all in words. */
-  const moves = ({ accounts = [account("ada")], reserved = undefined, ...more } = {}) => {
+  const moves = ({ accounts = [account("ada")], reserved = undefined, running = [], ...more } = {}) => {
     const situation = {
       ...{ plan: readPlan(ref), tip: "tip", holds: new Map(), abilities: allAbilities({}), standbys: [] },
       ...{ lanes: 4, now: NOW, horizonMs: 0, staff: { accounts, reserved, drained: new Set() }, ...more },
     };
-    const [running, told] = [[], []];
+    const told = [];
     for (;;) {
       const move = nextMove({ ...situation, running });
       if (move.kind !== "begin")
@@ -101,6 +105,54 @@ describe("the next move", () => {
     expect(moves({ accounts })).toEqual(["review T-a alt", "wait"]);
     expect(moves({ accounts: [account("one", "claude", SPENT)] })).toEqual(["park C7"]);
     expect(moves()).toEqual(["integrate T-a", "wait"]);
+  });
+
+  test("a gate takes no lane, and the next serial task waits until the last one's work is merged", async () => {
+    const { ref, moves, endTurn } = await table({ tasks: [{ id: "a" }, { id: "b" }, lane("c")] });
+    await transact(ref, {}, ({ append }) =>
+      append(IN_PLACE_RUN.draft({ id: "T-a.1", task: "T-a", account: "ada", prompt_digest: "" })),
+    );
+    expect(moves()[0]).toBe("conclude T-a");
+    await endTurn({ id: "T-a.1", ending: "finished", commit: "c1" });
+    expect(moves({ lanes: 1 })).toEqual(["integrate T-a", "work T-c lane ada", "wait"]);
+  });
+
+  test("a task waits while its prerequisite is done in the journal, but its step has not ended", async () => {
+    const { ref, moves } = await table({
+      tasks: [{ id: "a", check: "echo ok" }, lane("b", { after: ["a"] })],
+    });
+    await startTask(ref, { task: "T-a" });
+    await finishTask(ref, { task: "T-a" });
+    const landing = { kind: "integrate", task: readPlan(ref).index.tasks.get("T-a") };
+    expect([moves({ running: [landing] }), moves()]).toEqual([["wait"], ["work T-b lane ada", "wait"]]);
+  });
+
+  test("a launch that the budget has no room for waits for those under way", async () => {
+    const limits = [{ id: "usd", limit: 3, unit: "USD", enforcement: "enforced", metering_source: "host" }];
+    const { moves } = await table({
+      tasks: [lane("a"), lane("dear"), lane("dearer")],
+      contract: { resource_envelope: { limits } },
+      policy: {
+        tasks: {
+          "T-a": { cost: { usd: 1 } },
+          "T-dear": { cost: { usd: 4 } },
+          "T-dearer": { cost: { usd: 5 } },
+        },
+      },
+    });
+    const abilities = { ...allAbilities({}), meter_spend: true };
+    expect(moves({ abilities })).toEqual(["work T-a lane ada", "wait"]);
+    expect(moves({ abilities, holds: new Map([["T-a", { class: "C1" }]]) })).toEqual(["park C1"]);
+  });
+
+  test("work with a change that was withheld goes back before a reviewer is paid", async () => {
+    const { moves, endTurn } = await table({ tasks: [lane("a")] });
+    await endTurn({
+      ending: "finished",
+      commit: "c1",
+      withheld: [{ path: "x", cause: "scope", detail: "" }],
+    });
+    expect(moves({ accounts: [account("one", "claude")] })).toEqual(["integrate T-a", "wait"]);
   });
 
   test("a question about the whole plan stops all new work", async () => {
