@@ -164,21 +164,27 @@ describe("the lead", () => {
     });
   });
 
-  test("dying between a completion and the move of the branch loses no work", async () => {
-    const plan = await swarmPlan({ tasks: [lane("a")] });
-    // This git kills the lead in place of moving the branch.
-    plan.desk.write({
-      "bin/git": `#!/bin/sh
-        case "$*" in *"update-ref "*"refs/heads/${PLAN_BRANCH} "*) [ -e "$DESK/turns" ] && kill -9 $PPID && exit 1;; esac
+  test.each([
+    ["before", "", []],
+    ["after", `"${findProgram("git")}" "$@";`, ["T-a"]],
+  ])(
+    "dying just %s the move of the branch leaves no task done that is not merged",
+    async (_, move, merged) => {
+      const plan = await swarmPlan({ tasks: [lane("a")] });
+      plan.desk.write({
+        "bin/git": `#!/bin/sh
+        case "$*" in *"update-ref refs/heads/${PLAN_BRANCH} "*) [ -e "$DESK/turns" ] && { ${move} kill -9 $PPID; exit 1; };; esac
         exec "${findProgram("git")}" "$@"\n`,
-    });
-    chmodSync(plan.desk.path("bin/git"), 0o755);
-    const PATH = `${plan.desk.path("bin")}:${process.env.PATH}`;
-    expect((await plan.run([], { PATH })).signal).toBe("SIGKILL");
-    expect([plan.statements("done").length, plan.merged()]).toEqual([1, []]);
+      });
+      chmodSync(plan.desk.path("bin/git"), 0o755);
+      const PATH = `${plan.desk.path("bin")}:${process.env.PATH}`;
+      expect((await plan.run([], { PATH })).signal).toBe("SIGKILL");
+      expect([plan.statements("done").length, plan.merged()]).toEqual([0, merged]);
 
-    expect((await plan.run()).exitCode).toBe(0);
-    expect([plan.turns().length, plan.merged()]).toEqual([1, ["T-a"]]);
-    expect(plan.repo.git("worktree", "list").split("\n")).toHaveLength(1);
-  });
+      expect((await plan.run()).exitCode).toBe(0);
+      expect([plan.turns().length, plan.merged()]).toEqual([1, ["T-a"]]);
+      plan.repo.git("reset", "-q", "--hard", "main");
+      expect((await plan.dwp(["verify"])).stdout).toContain("T-a is recorded as done, but");
+    },
+  );
 });

@@ -40,7 +40,7 @@ describe("the person's checkout", () => {
     expect(await expectDone(lead)).toContain("the run starts from HEAD");
     expect([look(), plan.turns().length]).toEqual([before, 2]);
     expect(repo.git("diff", "--name-only", "main", PLAN_BRANCH)).toBe("src/a.txt\nsrc/b.txt");
-    expect(readdirSync(plan.desk.path("state/dwp/workspaces"), { recursive: true })).toHaveLength(1);
+    expect(readdirSync(plan.desk.path("state/dwp/worktrees"), { recursive: true })).toHaveLength(1);
   });
 
   test.for([

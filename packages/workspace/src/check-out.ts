@@ -5,14 +5,14 @@ import { explained } from "@dwp/io/internal";
 import type { Refusal } from "@dwp/wire";
 import { isCache } from "./file-kinds.ts";
 import { gitOnFiles, indexOf, listFiles, shareIndex } from "./git/checkout-git.ts";
-import { childrenOf, entryIn, filesBelow, foldersOf, isWithin, pathIn } from "./git/names.ts";
+import { childrenOf, entryIn, foldersOf, isWithin, pathIn } from "./git/names.ts";
 import { type Head, settingsOf, writePrivateRepository } from "./git/private-repository.ts";
 import { checkOutSubmodules } from "./git/submodules.ts";
 import { isStillPrepared, prepare, restore } from "./prepare/prepare.ts";
-import { type Prepared, preparedOf, preparedPath } from "./prepare/prepared.ts";
+import { preparedOf, preparedPath } from "./prepare/prepared.ts";
 import type { Supplies } from "./prepare/supplies.ts";
 import { type Saved, vacate } from "./save.ts";
-import { noteOf, type Workspace, writeNote } from "./workspace.ts";
+import { type Workspace, writeNote } from "./workspace.ts";
 
 export interface CheckoutRequest extends Required<Pick<Head, "commit" | "branch">>, Pick<Head, "branches"> {
   readonly owner: string;
@@ -33,17 +33,13 @@ export interface CheckoutRequest extends Required<Pick<Head, "commit" | "branch"
 export async function checkOut(workspace: Workspace, request: CheckoutRequest): Promise<Refusal | undefined> {
   const { repository, path, cwd } = workspace;
   const { owner, commit, branch, base = commit, work = commit, supplies, signal } = request;
-  const readyAt = noteOf(workspace)?.ready_at ?? 0;
-  const earlier = preparedOf(workspace);
-  const touched = earlier ? touchedCopies(workspace, earlier, readyAt) : [];
   for (const saved of await vacate(workspace)) request.onSaved?.(saved);
 
+  const earlier = preparedOf(workspace);
   const isUsable = earlier && supplies && (await isStillPrepared(workspace, earlier, supplies, commit));
   const prepared = isUsable ? earlier : undefined;
   if (!prepared) rmSync(preparedPath(workspace), { force: true });
-  const kept = prepared
-    ? [...prepared.made, ...prepared.copied.filter((name) => !touched.includes(name))]
-    : [];
+  const kept = prepared ? [...prepared.made, ...prepared.copied] : [];
   await writeFiles(workspace, commit, { kept, keepsCaches: prepared !== undefined && request.keepsCaches });
   await writePrivateRepository(
     repository,
@@ -102,14 +98,4 @@ async function sweep(
       );
     else await rm(pathIn(path, name), { recursive: true, force: true });
   }
-}
-
-/** The copies of the person's files that have been changed since, and so are made again. */
-function touchedCopies({ path }: Workspace, { copied }: Prepared, readyAt: number): string[] {
-  const isTouched = (name: string): boolean => {
-    for (const file of filesBelow(path, name, isCache))
-      if ((entryIn(path, file)?.ctimeMs ?? 0) > readyAt) return true;
-    return false;
-  };
-  return copied.filter(isTouched);
 }

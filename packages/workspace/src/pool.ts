@@ -113,7 +113,9 @@ export class WorkspacePool {
     const start = `${this.#options.prefix ?? ""}${purpose}-`;
     const held = [...this.#holders.keys()].map((dir) => dir.slice(this.#shelf.dir.length + 1));
     const names = new Set([...listDir(this.#shelf.dir), ...held]);
-    return [...names].filter((name) => name.startsWith(start)).map((name) => workspaceOn(this.#shelf, name));
+    return [...names]
+      .filter((name) => name.replace(/\d+$/, "") === start)
+      .map((name) => workspaceOn(this.#shelf, name));
   }
 
   #another(purpose: Purpose, taken: readonly Workspace[]): Workspace {

@@ -7,8 +7,9 @@ import { countOf, isRefusal, someOf } from "@dwp/wire/internal";
 import { askOwnGit, mayHoldCommits, NOT_THEIRS } from "./capture/agents-git.ts";
 import { LARGEST_FILE_MIB } from "./capture/screen.ts";
 import { type Survey, survey } from "./capture/survey.ts";
+import { isCache } from "./file-kinds.ts";
 import { gitOnFiles, listFiles } from "./git/checkout-git.ts";
-import { entryIn, foldersOf, isWithin, pathIn, rawOf, shown } from "./git/names.ts";
+import { entryIn, filesBelow, foldersOf, isWithin, pathIn, rawOf, shown } from "./git/names.ts";
 import { asOwnRepository } from "./git/private-repository.ts";
 import { gitIn, type Repository } from "./git/repository.ts";
 import { type Submodule, stateOf } from "./git/submodules.ts";
@@ -33,9 +34,11 @@ export async function discard(workspace: Workspace): Promise<Saved[]> {
 /** Saves all that only this workspace holds. It then has no owner, and its files may be overwritten. */
 export async function vacate(workspace: Workspace): Promise<Saved[]> {
   const note = noteOf(workspace);
+  const touched = note ? touchedCopies(workspace, note.ready_at) : [];
   const saved =
     note?.run !== undefined && isDirectory(workspace.path) ? await saveAgentsWork(workspace, note) : [];
   workspace.repository.signal?.throwIfAborted();
+  for (const name of touched) await rm(pathIn(workspace.path, name), { recursive: true, force: true });
   await rm(notePath(workspace.dir), { force: true });
   return saved;
 }
@@ -64,6 +67,14 @@ export function moveAside(
     }
     return folder;
   });
+}
+
+/** The copies of the person's files that have been changed since. The next owner gets new ones. */
+function touchedCopies(workspace: Workspace, readyAt: number): string[] {
+  const isNew = (name: string): boolean => (entryIn(workspace.path, name)?.ctimeMs ?? 0) > readyAt;
+  return (preparedOf(workspace)?.copied ?? []).filter((name) =>
+    [...filesBelow(workspace.path, name, isCache)].some(isNew),
+  );
 }
 
 async function saveAgentsWork(workspace: Workspace, { owner, work, ready_at }: Note): Promise<Saved[]> {

@@ -46,8 +46,9 @@ export type Note = ContentOf<typeof noteFile>;
 /** A plan's place for workspaces. Never inside the repository: node, pnpm and cargo look in every folder above their own. */
 export function shelfOf(repository: Repository, plan: string, env: NodeJS.ProcessEnv): Shelf {
   const { top } = repository;
-  const usual = join(stateHome(env), "dwp/workspaces", sha256(top).slice(0, 12));
-  const dir = join(resolveInside(top, usual) ? `${top}.workspaces` : usual, plan);
+  // The folder keeps its name, because people have told their agent CLIs to trust it.
+  const usual = join(stateHome(env), "dwp/worktrees", sha256(top).slice(0, 12));
+  const dir = join(resolveInside(top, usual) ? `${top}.worktrees` : usual, plan);
   return { repository, plan, dir, aside: join(dir, "aside") };
 }
 

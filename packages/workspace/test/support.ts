@@ -64,7 +64,7 @@ export async function pooled(given: Sandbox | Record<string, string> = {}, recip
     repo.git("log", "--all", "-m", "--format=%h", `-S${text}`) !== "" ||
     execFileSync(
       "sh",
-      ["-c", 'grep -rlF -- "$0" "$1"/state/dwp/workspaces/*/PLAN/aside || true', text, desk.root],
+      ["-c", 'grep -rlF -- "$0" "$1"/state/dwp/worktrees/*/PLAN/aside || true', text, desk.root],
       { stdio: "pipe" },
     ).length > 0;
   return { repo, repository, desk, pool, notices, open, isKept };

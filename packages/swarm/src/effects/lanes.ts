@@ -101,7 +101,7 @@ export async function receiveWork(lead: Lead, run: Run, commit: string): Promise
   const { head: onto = commit } = await stateOfBranch(repository, branchOf(plan));
   const base = await git(repository.top, ["merge-base", commit, onto]);
   const { head: work = base } = await stateOfBranch(repository, branchOf(plan, run.task));
-  // No check runs in it, and a lead that is stopping must still take the work in.
+  // A lead that is stopping must still take the work in.
   const wanted = { owner: run.task, commit, base, work };
   const { workspace } = await checkOutFor({ ...lead, signal: lead.leadership.signal }, plan, "lane", wanted);
   lend(workspace, run.id);

@@ -11,7 +11,7 @@ import { changesBetween } from "../git/repository.ts";
 import type { Workspace } from "../workspace.ts";
 import { copyMoved, type Move } from "./copy.ts";
 import { workspaceEnv } from "./environment.ts";
-import { leftoversOf, type Prepared, virtualenvOf, writePrepared } from "./prepared.ts";
+import { leftoversOf, type Prepared, preparedPath, virtualenvOf, writePrepared } from "./prepared.ts";
 import { changesInputs, watchReads } from "./reads.ts";
 import type { Supplies } from "./supplies.ts";
 
@@ -41,7 +41,12 @@ export async function isStillPrepared(
 export async function restore(workspace: Workspace, prepared: Prepared): Promise<void> {
   const { path } = workspace;
   const missing = prepared.copied.filter((name) => !entryIn(path, name));
-  await copyIn(workspace, missing, prepared.virtualenv);
+  if (missing.length > 0) {
+    // A copy that a crash cuts short must not be taken for whole.
+    await rm(preparedPath(workspace));
+    await copyIn(workspace, missing, prepared.virtualenv);
+    writePrepared(workspace, prepared);
+  }
   for (const name of prepared.leftovers) {
     await rm(pathIn(path, name), { force: true });
     await copyLeftover(leftoversOf(workspace), path, name);
