@@ -40,7 +40,7 @@ tasks:
   #   after: [first]
   #   touches: [src/second.js]
   #   tests: [test/second.test.js]          # test files that it may write
-  #   parallel: true                        # run it in a worktree, beside others
+  #   parallel: true                        # run it beside others
   #   checks:
   #     - run: node --test test/second.test.js
   #       statement: Say what a pass shows
@@ -49,7 +49,7 @@ tasks:
   #       timeout: 5m
   #   signoff: Say what a person must confirm
 
-# Commands that prepare each fresh worktree.
+# Commands that prepare each workspace.
 ${setup}
 
 # unattended: true                          # grant what \`dwp run\` needs
@@ -59,7 +59,7 @@ ${setup}
 #   time: 4 hours
 # invariants:
 #   - {id: builds, statement: The project still builds, check: npm run build}
-# copy: [.env]                              # ignored files that a worktree needs
+# copy: [.env]                              # ignored files that a workspace needs
 # outputs: [junit.xml]                      # files that checks rewrite
 # protect: [.github/]                       # paths that no task may change
 `;

@@ -5,6 +5,6 @@ import { run, supervise } from "./run.ts";
 import { cancel, wait } from "./wait.ts";
 
 export const command: CommandGroup = {
-  summary: "Hand one task to an agent in a worktree, and merge its work",
+  summary: "Hand one task to an agent in a workspace, and merge its work",
   verbs: { run, list, wait, cancel, integrate, supervise },
 };

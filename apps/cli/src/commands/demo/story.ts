@@ -26,14 +26,14 @@ const NEWS =
 
 /** What is said before the first line of news that matches. */
 const COMMENTARY: readonly (readonly [RegExp, string])[] = [
-  [/works in a lane/, "Three tasks can go at once. Each gets a lane: an agent in a git worktree of its own."],
+  [/works in a lane/, "Three tasks can go at once. Each gets a lane: an agent in a checkout of its own."],
   [
     /hands off/,
-    "scripted-1 sees that its quota is nearly gone. It writes a packet, a note of what is left\nto do, and a spare account carries on in the same worktree.",
+    "scripted-1 sees that its quota is nearly gone. It writes a packet, a note of what is left\nto do, and a spare account carries on in the same checkout.",
   ],
   [/ asks /, "One lane needs a fact from another."],
   [/: done$/, "An agent's word closes nothing: each task is reviewed, merged and checked before it is done."],
-  [/works in place/, "The last task needs all the others, and runs in the repository's own checkout."],
+  [/works in the serial lane/, "The last task needs all the others, and starts from their merged work."],
 ];
 
 export async function setScene(stage: Stage): Promise<void> {

@@ -5,7 +5,7 @@ import { planRef, WRITE_OPTIONS } from "../shared/plan.ts";
 import { TASK_OPTION } from "./task.ts";
 
 export const proveCommand = defineCommand({
-  summary: "Plant a defect in a throw-away worktree, and record whether the check catches it",
+  summary: "Plant a defect in a throw-away workspace, and record whether the check catches it",
   options: {
     ...WRITE_OPTIONS,
     ...TASK_OPTION,
