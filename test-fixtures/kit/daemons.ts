@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import { isProcessAlive, processStartMark } from "../../packages/io/src/internal.ts";
+import { isProcessAlive, processStartMark } from "../../packages/io/src/entries/process.ts";
 import { type Sandbox, until } from "./sandbox.ts";
 
 /** Shell that leaves an orphan in a session of its own, deaf to SIGTERM, and goes on once its pid is in `file`. */

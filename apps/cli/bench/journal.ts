@@ -1,8 +1,10 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { type EventDraft, eventSchemaUrl, JOURNAL_FILE, type JournalEvent } from "@dwp/journal/internal";
-import { EVIDENCE_FILE, ledgerIdentity, openPlan } from "@dwp/ledger/internal";
-import { canonicalJson, instantOf } from "@dwp/wire/internal";
+import { type EventDraft, eventSchemaUrl, JOURNAL_FILE, type JournalEvent } from "@dwp/journal";
+import { openPlan } from "@dwp/ledger";
+import { EVIDENCE_FILE } from "@dwp/ledger/folder";
+import { ledgerIdentity } from "@dwp/ledger/internal";
+import { canonicalJson, instantOf } from "@dwp/wire";
 import { advance } from "../../../packages/journal/src/chain.ts";
 import { seal } from "../../../packages/journal/src/grammar.ts";
 import { PLAN_DIR, writeFile } from "./repository.ts";

@@ -1,7 +1,7 @@
 import type { Task } from "@dwp/contract";
 import type { Actor, EventDraft } from "@dwp/journal";
 import { checkKey, taskDone } from "@dwp/ledger/internal";
-import { sha256 } from "@dwp/wire/internal";
+import { sha256 } from "@dwp/wire";
 
 /** The output of every check. */
 export const LOG = `${"ok - reads a row and its header\n".repeat(30)}--- exit ---\n`;

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { shellWord } from "@dwp/wire/internal";
+import { shellWord } from "@dwp/wire/shell";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { approvedPlan } from "#kit/plan.ts";

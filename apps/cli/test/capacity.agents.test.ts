@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { shellWord } from "@dwp/wire/internal";
+import { shellWord } from "@dwp/wire/shell";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { agentHome } from "#kit/agent-clis.ts";

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { isProcessAlive } from "@dwp/io/internal";
+import { isProcessAlive } from "@dwp/io/process";
 import { startTask } from "@dwp/ledger";
-import { leasesOf } from "@dwp/pool/internal";
+import { leasesOf } from "@dwp/pool";
 import { describe, expect, test } from "vitest";
 import { delegablePlan, scripted } from "#kit/delegation.ts";
 import { until } from "#kit/sandbox.ts";

@@ -1,6 +1,7 @@
 import { appendFileSync, cpSync } from "node:fs";
-import { listDir } from "@dwp/io/internal";
-import { appendRaw, isTaskDone, openPlan, projectSnapshot, runGate, startTask } from "@dwp/ledger/internal";
+import { listDir } from "@dwp/io";
+import { appendRaw, openPlan, projectSnapshot, runGate, startTask } from "@dwp/ledger";
+import { isTaskDone } from "@dwp/ledger/queries";
 import { verifyPlan } from "@dwp/outcomes";
 import fc from "fast-check";
 import { expect, test } from "vitest";

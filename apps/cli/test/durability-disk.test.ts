@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { cpSync } from "node:fs";
 import { dirname } from "node:path";
-import { listDir } from "@dwp/io/internal";
+import { listDir } from "@dwp/io";
 import { startTask } from "@dwp/ledger";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";

@@ -1,5 +1,6 @@
 import { truncateSync } from "node:fs";
-import { isProcessAlive, listDir } from "@dwp/io/internal";
+import { listDir } from "@dwp/io";
+import { isProcessAlive } from "@dwp/io/process";
 import { amend, runGate, startTask } from "@dwp/ledger";
 import { describe, expect, test } from "vitest";
 import { approvedPlan, draftContract, draftDocument, type PlanSketch } from "#kit/plan.ts";

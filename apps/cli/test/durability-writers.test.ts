@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { listDir } from "@dwp/io/internal";
+import { listDir } from "@dwp/io";
 import { buildSync } from "esbuild";
 import { execa } from "execa";
 import { describe, expect, onTestFinished, test } from "vitest";

@@ -3,7 +3,7 @@ import { cpSync } from "node:fs";
 import { dirname } from "node:path";
 import { listPackets } from "@dwp/handoff";
 import { startTask } from "@dwp/ledger";
-import { shellWord } from "@dwp/wire/internal";
+import { shellWord } from "@dwp/wire/shell";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { agentHome } from "#kit/agent-clis.ts";

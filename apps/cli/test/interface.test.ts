@@ -2,11 +2,11 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { exportedNames } from "#kit/exports.ts";
 import { WORKSPACE } from "#kit/sandbox.ts";
 import { loadVerbs } from "./catalog.ts";
 
 const PACKAGES = readdirSync(join(WORKSPACE, "packages"));
-const EXPORT = /^export (?:(type )?\{([^}]*)\}|(?:async )?(const|function|class|type|interface) (\w+)|\*)/gm;
 const read = (...path) => readFileSync(join(WORKSPACE, ...path), "utf8");
 
 test("every export that a release has had is still there, and a new one is on record", async () => {
@@ -44,16 +44,8 @@ function exportLines(folder) {
     .flatMap(([subpath, target]) => {
       const entry = name + subpath.slice(1);
       const source = target["dwp-source"];
-      return source ? namesIn(read("packages", folder, source)).map((one) => `${entry} ${one}`) : entry;
+      return source ? exportedNames(read("packages", folder, source)).map((one) => `${entry} ${one}`) : entry;
     });
-}
-
-function namesIn(source) {
-  return Array.from(source.matchAll(EXPORT)).flatMap(([statement, allTypes = "", list, keyword, name]) => {
-    if (name) return /type|interface/.test(keyword) ? `type ${name}` : name;
-    if (list === undefined) throw new Error(`An entry point names what it exports, unlike: ${statement}`);
-    return list.split(",").flatMap((one) => (one.trim() ? allTypes + one.trim().replace(/\w+ as /, "") : []));
-  });
 }
 
 function commandLines({ path, args, options, exitCodes }) {

@@ -1,5 +1,5 @@
 import { renameSync } from "node:fs";
-import { isProcessAlive } from "@dwp/io/internal";
+import { isProcessAlive } from "@dwp/io/process";
 import { expect, test } from "vitest";
 import { describeEtcd, etcdLink } from "#kit/etcd.ts";
 import { fleet, PLAN_PATH } from "#kit/machines.ts";

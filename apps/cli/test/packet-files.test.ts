@@ -1,6 +1,6 @@
 import { acceptPacket, writePacket } from "@dwp/handoff";
 import { amend } from "@dwp/ledger";
-import { sha256 } from "@dwp/wire/internal";
+import { sha256 } from "@dwp/wire";
 import { expect, test } from "vitest";
 import { approvedPlan, draftDocument, PLAN_NAME } from "#kit/plan.ts";
 

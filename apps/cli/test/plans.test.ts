@@ -1,5 +1,7 @@
 import { rmSync, utimesSync } from "node:fs";
-import { allocatePlan, listPlans, selectPlan } from "@dwp/ledger/internal";
+import { listPlans } from "@dwp/ledger";
+import { selectPlan } from "@dwp/ledger/folder";
+import { allocatePlan } from "@dwp/ledger/internal";
 import { expect, test } from "vitest";
 import { gitRepo, Sandbox } from "#kit/sandbox.ts";
 

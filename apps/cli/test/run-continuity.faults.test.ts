@@ -1,5 +1,5 @@
 import { chmodSync } from "node:fs";
-import { isProcessAlive } from "@dwp/io/internal";
+import { isProcessAlive } from "@dwp/io/process";
 import { describe, expect, test } from "vitest";
 import { PLAN_NAME } from "#kit/plan.ts";
 import { findProgram } from "#kit/programs.ts";

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { daemon, gone, pidIn } from "#kit/daemons.ts";
 import { until } from "#kit/sandbox.ts";
 import { swarmPlan } from "#kit/swarm.ts";
-import { isProcessAlive } from "../../../packages/io/src/internal.ts";
+import { isProcessAlive } from "../../../packages/io/src/entries/process.ts";
 import { liveProcesses } from "../../../packages/io/src/process/table.ts";
 
 const FIRST_TURN_HANGS = `if [ "$turn" = 1 ]; then ${daemon("$DESK/daemon")}; mark working; await never; fi; solve`;

@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { shellWord } from "@dwp/wire/internal";
+import { shellWord } from "@dwp/wire/shell";
 import { describe, expect, test } from "vitest";
 import { approvedPlan, PLAN_NAME } from "#kit/plan.ts";
 import { declareAccount } from "#kit/pool.ts";

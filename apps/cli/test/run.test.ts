@@ -1,4 +1,4 @@
-import { shellWord } from "@dwp/wire/internal";
+import { shellWord } from "@dwp/wire/shell";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { draftContract, PLAN_NAME } from "#kit/plan.ts";

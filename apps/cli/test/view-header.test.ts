@@ -1,4 +1,4 @@
-import { sha256 } from "@dwp/wire/internal";
+import { sha256 } from "@dwp/wire";
 import { expect, test } from "vitest";
 import { approvedPlan } from "#kit/plan.ts";
 

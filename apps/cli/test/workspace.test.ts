@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { expect, test } from "vitest";
+import { exportedNames } from "#kit/exports.ts";
 import { WORKSPACE } from "#kit/sandbox.ts";
 
 const FLOORS = [
@@ -81,6 +82,20 @@ test("a package is reached only through its public entry points", () => {
     return isOurs(target) && !manifests.get(name)?.exports?.[`.${target.slice(name.length)}`];
   };
   expect(offences(isDeep)).toEqual([]);
+});
+
+test("no public name is also reached through an internal entry point", () => {
+  const twice = packages.flatMap(({ dir, manifest }) => {
+    const namesOf = (isInternal) =>
+      Object.entries(manifest.exports ?? {})
+        .filter(([subpath, to]) => to["dwp-source"] && subpath.startsWith("./internal") === isInternal)
+        .flatMap(([, to]) => exportedNames(readFileSync(join(WORKSPACE, dir, to["dwp-source"]), "utf8")));
+    const open = namesOf(false);
+    return namesOf(true)
+      .filter((name) => open.includes(name))
+      .map((name) => `${manifest.name} ${name}`);
+  });
+  expect(twice).toEqual([]);
 });
 
 test("a package declares what it imports", () => {

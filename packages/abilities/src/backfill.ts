@@ -1,11 +1,4 @@
-import {
-  ADDON_KEYS,
-  type AddonKey,
-  type Config,
-  readConfig,
-  recordedAddons,
-  setAddon,
-} from "@dwp/config/internal";
+import { ADDON_KEYS, type AddonKey, type Config, readConfig, recordedAddons, setAddon } from "@dwp/config";
 import { detectPaths, findOnPath, type Machine } from "./detect.ts";
 import { machineOf } from "./effective.ts";
 import { versionIn } from "./probe.ts";

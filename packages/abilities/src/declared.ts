@@ -1,5 +1,5 @@
-import { ABILITIES, type Abilities, isAbility } from "@dwp/config/internal";
-import { inlineJson, isJsonObject, Refusal } from "@dwp/wire/internal";
+import { ABILITIES, type Abilities, isAbility } from "@dwp/config";
+import { inlineJson, isJsonObject, Refusal } from "@dwp/wire";
 
 /** Checks what a host says of itself, as `--caps` carries it. */
 export function declaredAbilities(value: unknown): Partial<Abilities> | Refusal {

@@ -1,15 +1,8 @@
 // biome-ignore-all lint/nursery/useExplicitReturnType: the types are inferred from the schemas
-import { ABILITIES, addonKeySchema, versionTagSchema } from "@dwp/config/internal";
-import { CAPABILITIES } from "@dwp/contract/internal";
+import { ABILITIES, addonKeySchema, versionTagSchema } from "@dwp/config";
+import { CAPABILITIES } from "@dwp/contract";
 import { describeProblems } from "@dwp/wire";
-import {
-  integer,
-  patterned,
-  schemaUrl,
-  uniqueArray,
-  validate,
-  withKeywords,
-} from "@dwp/wire/internal/schema";
+import { integer, patterned, schemaUrl, uniqueArray, validate, withKeywords } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 
 const COMMAND = /^[A-Za-z0-9][A-Za-z0-9._/ -]*$/;

@@ -1,5 +1,6 @@
 import { delimiter, isAbsolute, join, resolve } from "node:path";
-import { captureProcess, isFile, isProgram, readText } from "@dwp/io/internal";
+import { isFile, isProgram, readText } from "@dwp/io";
+import { captureProcess } from "@dwp/io/process";
 import type { Descriptor } from "./descriptor.ts";
 
 /** Where detection looks. */

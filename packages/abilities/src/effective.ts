@@ -9,7 +9,7 @@ import {
   enabledAddons,
   readConfig,
   warningsAbout,
-} from "@dwp/config/internal";
+} from "@dwp/config";
 import { orThrow } from "@dwp/wire";
 import { declaredAbilities } from "./declared.ts";
 import type { Machine } from "./detect.ts";

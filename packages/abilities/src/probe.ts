@@ -1,5 +1,5 @@
 import type { Ability } from "@dwp/config";
-import { isJsonObject, type JsonObject, parseDocument, Refusal } from "@dwp/wire/internal";
+import { isJsonObject, type JsonObject, parseDocument, Refusal } from "@dwp/wire";
 import { type Descriptor, descriptorProblems } from "./descriptor.ts";
 import { detect, locate, type Machine, readAddonFile } from "./detect.ts";
 import { isBuiltIn } from "./shipped.ts";

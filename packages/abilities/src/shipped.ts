@@ -1,4 +1,4 @@
-import { type AddonKey, isAddonKey } from "@dwp/config/internal";
+import { type AddonKey, isAddonKey } from "@dwp/config";
 import type { Descriptor } from "./descriptor.ts";
 
 type Facts = Omit<Partial<Descriptor>, "schema" | "key"> & Pick<Descriptor, "detect">;

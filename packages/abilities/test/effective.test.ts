@@ -1,10 +1,10 @@
 import { relative } from "node:path";
 import { ABILITIES, ADDON_KEYS } from "@dwp/config";
-import { isProcessAlive } from "@dwp/io/internal";
+import { isProcessAlive } from "@dwp/io/process";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { until } from "#kit/sandbox.ts";
-import { declaredAbilities, descriptorOf } from "../src/internal.ts";
+import { declaredAbilities, descriptorOf } from "../src/index.ts";
 import { TestMachine } from "./machine.ts";
 
 const AK = `echo '{"interface": 1, "version": "1.0.1", "node": "9.9.9"}'`;

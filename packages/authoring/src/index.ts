@@ -1,6 +1,7 @@
+export { DURATION, secondsOf } from "./file/quantities.ts";
 export type { PlanFile } from "./file/schema.ts";
 export { type ApprovalRequest, approve } from "./folder/approve.ts";
 export { type Drafted, draftPlan } from "./folder/draft.ts";
-export { type Proposal, type ProposalRequest, proposeApproval } from "./folder/propose.ts";
+export { type Proposal, type ProposalRequest, pendingAmendment, proposeApproval } from "./folder/propose.ts";
 export { type Term, termsOf } from "./show/terms.ts";
-export { showTerms } from "./show/text.ts";
+export { showChanges, showTerms } from "./show/text.ts";

@@ -6,7 +6,8 @@ import { parseDocument, prettyJson } from "@dwp/wire";
 import { describe, expect, test } from "vitest";
 import { describePublished, PUBLISHED } from "#kit/published.ts";
 import { gitRepo, Sandbox } from "#kit/sandbox.ts";
-import { adoptPlan, approve, draftPlan, planToApprove, proposeApproval } from "../src/internal.ts";
+import { approve, draftPlan, proposeApproval } from "../src/index.ts";
+import { adoptPlan, planToApprove } from "../src/internal.ts";
 import { planOf, task } from "./builder.ts";
 
 const PLAN = planOf(task("a"), task("b"));

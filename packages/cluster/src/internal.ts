@@ -5,7 +5,6 @@ export { type AgentHost, type LaneKind, thisMachine } from "./host/host.ts";
 export { intentOf, missingIntentOf } from "./host/intent.ts";
 export { DEFAULT_LANES, lanesRefusal } from "./host/lanes.ts";
 export { Roster } from "./host/roster.ts";
-export * from "./index.ts";
 export type { Dispatcher } from "./lead/dispatch.ts";
 export { catchUpWith, claimRemote, joinPlan, publisher, publishRelease } from "./lead/term.ts";
 export { withOffers, withWorkers } from "./lead/workers.ts";

@@ -2,13 +2,14 @@ import { execFileSync } from "node:child_process";
 import { renameSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { writePacket } from "@dwp/handoff";
-import { completeTask, openPlan, rollJournal, runGate, startTask } from "@dwp/ledger/internal";
+import { completeTask, openPlan, runGate, startTask } from "@dwp/ledger";
+import { rollJournal } from "@dwp/ledger/internal";
 import { verifyPlan } from "@dwp/outcomes";
 import { changeLead, openStore } from "@dwp/succession/internal";
 import { expect, test, vi } from "vitest";
 import { cloneOf, PLAN_PATH, sharedPlan } from "#kit/machines.ts";
 import { approvedPlan, PLAN_NAME } from "#kit/plan.ts";
-import { pullPlan, pushPlan } from "../src/internal.ts";
+import { pullPlan, pushPlan } from "../src/index.ts";
 
 const RECORDS = `refs/dwp/records/${PLAN_NAME}`;
 const BRANCH = `dwp/${PLAN_NAME}/main`;

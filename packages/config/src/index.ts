@@ -1,4 +1,19 @@
-export { ABILITIES, type Abilities, type Ability, ADDON_KEYS, type AddonKey } from "./names.ts";
-export { type ConfigLocation, readConfig } from "./read.ts";
-export { type AddonSetting, type Config, type ConfigWarning, enabledAddons } from "./resolve.ts";
-export { type AddonEntry, setAddon, setBenchmark, setHostAbility } from "./write.ts";
+export {
+  ABILITIES,
+  type Abilities,
+  type Ability,
+  ADDON_KEYS,
+  type AddonKey,
+  isAbility,
+  isAddonKey,
+} from "./names.ts";
+export { type ConfigLocation, readConfig, repositoryOfPlan, staysInCheckout } from "./read.ts";
+export {
+  type AddonSetting,
+  type Config,
+  type ConfigWarning,
+  enabledAddons,
+  warningsAbout,
+} from "./resolve.ts";
+export { addonKeySchema, versionTagSchema } from "./schema.ts";
+export { type AddonEntry, recordedAddons, setAddon, setBenchmark, setHostAbility } from "./write.ts";

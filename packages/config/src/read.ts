@@ -2,7 +2,7 @@ import { lstatSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve, sep } from "node:path";
 import { readJsonFile } from "@dwp/io";
-import { isJsonObject } from "@dwp/wire/internal";
+import { isJsonObject } from "@dwp/wire";
 import {
   type Config,
   type ConfigFile,

@@ -1,4 +1,4 @@
-import { byCodePoint, isJsonObject, type Json, type JsonObject } from "@dwp/wire/internal";
+import { byCodePoint, isJsonObject, type Json, type JsonObject } from "@dwp/wire";
 import { type Ability, ADDON_KEYS, type AddonKey, isAbility, isAddonKey } from "./names.ts";
 import { isNote, isVersionTag } from "./schema.ts";
 

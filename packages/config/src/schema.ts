@@ -1,5 +1,5 @@
-import { lengthOf } from "@dwp/wire/internal";
-import { patterned, schemaUrl, withKeywords } from "@dwp/wire/internal/schema";
+import { lengthOf } from "@dwp/wire";
+import { patterned, schemaUrl, withKeywords } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { ABILITIES } from "./names.ts";
 

@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { findSecret, withLock, writeAtomic } from "@dwp/io/internal";
-import { isJsonObject, type Json, type JsonObject, orThrow, prettyJson, Refusal } from "@dwp/wire/internal";
+import { findSecret, withLock, writeAtomic } from "@dwp/io";
+import { isJsonObject, type Json, type JsonObject, orThrow, prettyJson, Refusal } from "@dwp/wire";
 import { ABILITIES, addonKeyOf, isAbility } from "./names.ts";
 import { configPath, readConfigFile } from "./read.ts";
 import { REPOSITORY_FILE } from "./resolve.ts";

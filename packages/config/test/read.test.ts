@@ -1,10 +1,10 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { validate } from "@dwp/wire/internal/schema";
+import { validate } from "@dwp/wire/schema";
 import { describe, expect, test } from "vitest";
 import { describePublished, PUBLISHED } from "#kit/published.ts";
 import { Sandbox } from "#kit/sandbox.ts";
-import { enabledAddons, readConfig, repositoryOfPlan } from "../src/internal.ts";
+import { enabledAddons, readConfig, repositoryOfPlan } from "../src/index.ts";
 import { configSchema } from "../src/v1.ts";
 
 const REPO = ".dwp/config.json";

@@ -1,5 +1,7 @@
 import type { Criterion, Task, Trust } from "@dwp/contract";
-import { type Closure, closureOf, closuresOf, findEvidenceInside, type Plan } from "@dwp/ledger/internal";
+import { type Closure, closuresOf, type Plan } from "@dwp/ledger";
+import { findEvidenceInside } from "@dwp/ledger/folder";
+import { closureOf } from "@dwp/ledger/queries";
 import type { ContextManifest } from "./types.ts";
 
 type Acceptance = ContextManifest["acceptance"][number];

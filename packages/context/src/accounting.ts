@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Task } from "@dwp/contract";
-import { isFile } from "@dwp/io/internal";
+import { isFile } from "@dwp/io";
 import type { Plan } from "@dwp/ledger";
-import { type RecordedQuantities, recordedQuantities, resourceFold } from "@dwp/resources/internal";
+import { type RecordedQuantities, recordedQuantities, resourceFold } from "@dwp/resources";
 import { prettyJson } from "@dwp/wire";
 import { deriveManifest } from "./manifest.ts";
 

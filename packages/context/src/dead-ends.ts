@@ -1,4 +1,5 @@
-import { indexedRuns, type Plan } from "@dwp/ledger/internal";
+import type { Plan } from "@dwp/ledger";
+import { indexedRuns } from "@dwp/ledger/queries";
 import { contextFold } from "./fold.ts";
 import type { DeadEnd } from "./types.ts";
 

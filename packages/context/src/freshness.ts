@@ -1,5 +1,5 @@
 import type { Plan } from "@dwp/ledger";
-import { isJsonObject, Refusal } from "@dwp/wire/internal";
+import { isJsonObject, Refusal } from "@dwp/wire";
 import { taskOf } from "./manifest.ts";
 import { inputsFingerprint, surfaceFiles } from "./surface.ts";
 

@@ -1,18 +1,14 @@
-import { isControlled, type Task } from "@dwp/contract/internal";
+import { isControlled, type Task } from "@dwp/contract";
+import { type Closure, closuresOf, type Plan } from "@dwp/ledger";
+import { judgeCompletion } from "@dwp/ledger/internal";
 import {
-  approvalRefusal,
   attemptOf,
-  type Closure,
-  closingStep,
-  closuresOf,
   controlPairsOf,
-  EvidenceRefusal,
   invariantStandings,
-  judgeCompletion,
   openPrerequisites,
-  type Plan,
   standingCompletion,
-} from "@dwp/ledger/internal";
+} from "@dwp/ledger/queries";
+import { approvalRefusal, closingStep, EvidenceRefusal } from "@dwp/ledger/rules";
 import { Refusal } from "@dwp/wire";
 import type { NextAction } from "./types.ts";
 

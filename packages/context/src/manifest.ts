@@ -1,13 +1,7 @@
 import type { Task } from "@dwp/contract";
-import {
-  approvalsOf,
-  findTask,
-  invariantStandings,
-  openPlan,
-  type Plan,
-  type PlanRef,
-} from "@dwp/ledger/internal";
-import { byCodePoint, countOf, Refusal } from "@dwp/wire/internal";
+import { openPlan, type Plan, type PlanRef } from "@dwp/ledger";
+import { approvalsOf, findTask, invariantStandings } from "@dwp/ledger/queries";
+import { byCodePoint, countOf, Refusal } from "@dwp/wire";
 import { acceptanceOf, evidenceOf } from "./acceptance.ts";
 import { DIGEST_SIZE, deadEndsOf } from "./dead-ends.ts";
 import { contextFold } from "./fold.ts";

@@ -1,4 +1,4 @@
-import { byCodePoint } from "@dwp/wire/internal";
+import { byCodePoint } from "@dwp/wire";
 import type { ContextManifest, DeadEnd } from "./types.ts";
 
 export const MARKDOWN_TITLE = "# Context manifest";

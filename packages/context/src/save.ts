@@ -1,4 +1,5 @@
-import { type Plan, writeReport } from "@dwp/ledger/internal";
+import type { Plan } from "@dwp/ledger";
+import { writeReport } from "@dwp/ledger/internal";
 import { MARKDOWN_TITLE } from "./markdown.ts";
 
 /** Writes a rendered manifest. Inside the plan it replaces an earlier manifest and nothing else. */

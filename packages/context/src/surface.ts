@@ -1,7 +1,7 @@
 import { lstatSync, realpathSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import type { Task } from "@dwp/contract";
-import { hashFile, isDirectory, isFile, listDir, resolveInside } from "@dwp/io/internal";
+import { hashFile, isDirectory, isFile, listDir, resolveInside } from "@dwp/io";
 import type { Plan } from "@dwp/ledger";
 import { digestOf } from "@dwp/wire";
 

@@ -1,5 +1,6 @@
-import { schedulingOf, type Task } from "@dwp/contract/internal";
-import { amendmentsInForce, attemptOf, type Plan } from "@dwp/ledger/internal";
+import { schedulingOf, type Task } from "@dwp/contract";
+import type { Plan } from "@dwp/ledger";
+import { amendmentsInForce, attemptOf } from "@dwp/ledger/queries";
 import type { ContextManifest } from "./types.ts";
 
 type Trigger = NonNullable<ContextManifest["history_triggers"]>[number];

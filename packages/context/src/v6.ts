@@ -1,4 +1,4 @@
-import { hex64, integer, schemaUrl } from "@dwp/wire/internal/schema";
+import { hex64, integer, schemaUrl } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 
 const filled = z.string().check(z.minLength(1));

@@ -1,7 +1,7 @@
 import { amend } from "@dwp/ledger";
 import { expect, test } from "vitest";
 import { draftDocument } from "#kit/plan.ts";
-import { deadEndsOf } from "../src/internal.ts";
+import { deadEndsOf } from "../src/index.ts";
 import { pair, referenceRun, samplePlan } from "./plan.ts";
 
 const refusal = (subject, reason = "no") => ({ type: "refusal", subject, stage: "gate", reason });

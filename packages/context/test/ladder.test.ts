@@ -1,4 +1,5 @@
-import { checkKey, latestRunOf } from "@dwp/ledger/internal";
+import { checkKey } from "@dwp/ledger/internal";
+import { latestRunOf } from "@dwp/ledger/queries";
 import { expect, test } from "vitest";
 import { pair, samplePlan } from "./plan.ts";
 

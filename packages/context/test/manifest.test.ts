@@ -1,8 +1,9 @@
 import { cpSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { amend, handoffAccepted, openPlan } from "@dwp/ledger/internal";
+import { amend, openPlan } from "@dwp/ledger";
+import { handoffAccepted } from "@dwp/ledger/internal";
 import { resourceFold } from "@dwp/resources";
-import { prettyJson, sha256 } from "@dwp/wire/internal";
+import { prettyJson, sha256 } from "@dwp/wire";
 import { describe, expect, test } from "vitest";
 import { disagreements } from "#kit/agreement.ts";
 import { draftDocument } from "#kit/plan.ts";
@@ -15,8 +16,8 @@ import {
   freshnessOf,
   manifestMarkdown,
   pruneManifest,
-  saveManifest,
-} from "../src/internal.ts";
+} from "../src/index.ts";
+import { saveManifest } from "../src/internal.ts";
 import { inputsFingerprint } from "../src/surface.ts";
 import { pair, referenceRun, samplePlan } from "./plan.ts";
 

@@ -1,6 +1,7 @@
-import { appendRaw, completeTask, openPlan, runGate, startTask, transact } from "@dwp/ledger/internal";
+import { appendRaw, completeTask, openPlan, runGate, startTask } from "@dwp/ledger";
+import { transact } from "@dwp/ledger/internal";
 import { approvedPlan, type PlanSketch } from "#kit/plan.ts";
-import { contextFold, contextManifest } from "../src/internal.ts";
+import { contextFold, contextManifest } from "../src/index.ts";
 
 /** An approved plan, with shortcuts for its task T-a. */
 export async function samplePlan(sketch: PlanSketch = {}) {

@@ -1,4 +1,4 @@
-import { byCodePoint, canonicalJson, cut } from "@dwp/wire/internal";
+import { byCodePoint, canonicalJson, cut } from "@dwp/wire";
 import { indexContract } from "./lookup.ts";
 import { policyOf } from "./policy.ts";
 import type { Contract } from "./shape.ts";

@@ -1,5 +1,5 @@
-import { cut, isJsonObject, type JsonDocument, Refusal } from "@dwp/wire/internal";
-import { schemaUrl } from "@dwp/wire/internal/schema";
+import { cut, isJsonObject, type JsonDocument, Refusal } from "@dwp/wire";
+import { schemaUrl } from "@dwp/wire/schema";
 import type { Contract, Generation } from "./shape.ts";
 
 const GENERATIONS: readonly Generation[] = ["v6", "v7"];

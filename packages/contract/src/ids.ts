@@ -1,4 +1,4 @@
-import { patterned } from "@dwp/wire/internal/schema";
+import { patterned } from "@dwp/wire/schema";
 import type * as z from "zod/mini";
 
 type Id = z.ZodMiniString<string>;

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/nursery/useExplicitReturnType: the types are inferred from the schemas
 
-import { hex64, schemaUrl } from "@dwp/wire/internal/schema";
+import { hex64, schemaUrl } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { generationOf } from "./generation.ts";
 import { contractId } from "./identity.ts";

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/nursery/useExplicitReturnType: the types are inferred from the schemas
-import { canonicalJson, type Problem, pathText } from "@dwp/wire/internal";
-import { text, validate, withKeywords } from "@dwp/wire/internal/schema";
+import { canonicalJson, type Problem, pathText } from "@dwp/wire";
+import { text, validate, withKeywords } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { criterionId, invariantId, limitId, taskId } from "./ids.ts";
 import type { Contract, Task } from "./shape.ts";

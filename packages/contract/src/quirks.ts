@@ -1,4 +1,4 @@
-import { cut, isJsonObject, type Json, type JsonObject } from "@dwp/wire/internal";
+import { cut, isJsonObject, type Json, type JsonObject } from "@dwp/wire";
 
 const PATTERNED = new Set([
   "spec_version",

@@ -6,8 +6,8 @@ import {
   type JsonDocument,
   type Problem,
   Refusal,
-} from "@dwp/wire/internal";
-import { validate } from "@dwp/wire/internal/schema";
+} from "@dwp/wire";
+import { validate } from "@dwp/wire/schema";
 import { draftProblems, draftWarnings, nonFiniteLimits } from "./draft-rules.ts";
 import { declaredGeneration } from "./generation.ts";
 import { withoutQuirks } from "./quirks.ts";

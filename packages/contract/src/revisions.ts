@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonDocument, type JsonObject, type Problem, Refusal } from "@dwp/wire/internal";
+import { isJsonObject, type JsonDocument, type JsonObject, type Problem, Refusal } from "@dwp/wire";
 import { type AmendmentChanges, changesBetween } from "./changes.ts";
 import { generationOf } from "./generation.ts";
 import { contractId, haveSameTerms, stamped } from "./identity.ts";

@@ -1,4 +1,4 @@
-import { type FieldPath, type Problem, someOf } from "@dwp/wire/internal";
+import { type FieldPath, type Problem, someOf } from "@dwp/wire";
 import { orderTasks } from "./graph.ts";
 import { contractId } from "./identity.ts";
 import { policyProblems } from "./policy.ts";

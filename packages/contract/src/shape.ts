@@ -10,7 +10,7 @@ import {
   time,
   uniqueArray,
   withKeywords,
-} from "@dwp/wire/internal/schema";
+} from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { criterionId, invariantId, limitId, planName, taskId } from "./ids.ts";
 

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { orThrow, parseDocument, prettyJson } from "@dwp/wire";
 import { expect, test } from "vitest";
 import { describePublished, PUBLISHED } from "#kit/published.ts";
-import { manifestFor, planAmendment, readContract, readDraft, stamped } from "../src/internal.ts";
+import { manifestFor, planAmendment, readContract, readDraft } from "../src/index.ts";
+import { stamped } from "../src/internal.ts";
 
 const text = (path) => readFileSync(join(PUBLISHED, "plans", path), "utf8");
 const document = (path) => orThrow(parseDocument(text(path), path));

@@ -4,14 +4,12 @@ import {
   commandName,
   contractId,
   indexContract,
-  policyDependency,
   policyOf,
   readContract,
   readDraft,
-  reviewContract,
   schedulingOf,
-  stamped,
-} from "../src/internal.ts";
+} from "../src/index.ts";
+import { policyDependency, reviewContract, stamped } from "../src/internal.ts";
 import { contract, criterion, documentOf, refusalOf, task } from "./builder.ts";
 
 const load = (edit) => readContract(documentOf(contract(edit)));

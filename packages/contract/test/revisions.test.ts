@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { contractId, linkProblems, planAmendment, policyDependency, stamped } from "../src/internal.ts";
+import { contractId, linkProblems, planAmendment } from "../src/index.ts";
+import { policyDependency, stamped } from "../src/internal.ts";
 import { contract, criterion, documentOf, refusalOf, task } from "./builder.ts";
 
 const live = stamped(contract());

@@ -1,8 +1,9 @@
-import { type DeadEnd, deadEndItem } from "@dwp/context/internal";
-import { type Criterion, isRunnable, type Task } from "@dwp/contract/internal";
+import { type DeadEnd, deadEndItem } from "@dwp/context";
+import { type Criterion, isRunnable, type Task } from "@dwp/contract";
 import { redactSecrets } from "@dwp/io";
 import type { Plan } from "@dwp/ledger";
-import { markdownFence, printable } from "@dwp/wire/internal";
+import { printable } from "@dwp/wire";
+import { markdownFence } from "@dwp/wire/markdown";
 import type { Place } from "./runs/launch.ts";
 import { writablePaths } from "./work/scope.ts";
 

@@ -1,14 +1,9 @@
-import {
-  confirmationMark,
-  type Person,
-  type Plan,
-  type PlanRef,
-  personActor,
-  poolDeclared,
-  transact,
-} from "@dwp/ledger/internal";
-import { type Pool, poolDigest, poolPath, readPool, writePool } from "@dwp/pool/internal";
-import { orThrow, Refusal, shellWord } from "@dwp/wire/internal";
+import type { Person, Plan, PlanRef } from "@dwp/ledger";
+import { confirmationMark, personActor, poolDeclared, transact } from "@dwp/ledger/internal";
+import { type Pool, poolDigest, poolPath, readPool } from "@dwp/pool";
+import { writePool } from "@dwp/pool/internal";
+import { orThrow, Refusal } from "@dwp/wire";
+import { shellWord } from "@dwp/wire/shell";
 
 /** The accounts that work may go to: `pool.json`, provided that it is the one that the person declared. */
 export function declaredPool(plan: Plan): Pool {

@@ -4,7 +4,6 @@ export { type BriefSection, composeBrief } from "./brief.ts";
 export { declaredPool, declarePool, isPoolDeclared } from "./declared-pool.ts";
 export { booksOf, DelegationRefused } from "./gate/admit.ts";
 export { addonRefusal, delegableTask } from "./gate/conditions.ts";
-export * from "./index.ts";
 export {
   type Delegation,
   delegationFold,

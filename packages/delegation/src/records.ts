@@ -1,12 +1,7 @@
-import {
-  defineStatement,
-  type Entry,
-  type Fold,
-  type JournalEvent,
-  type Payload,
-  proseOf,
-} from "@dwp/journal/internal";
-import { openPlan, type Plan, type PlanRef, workMerged } from "@dwp/ledger/internal";
+import { type Entry, type Fold, type JournalEvent, type Payload, proseOf } from "@dwp/journal";
+import { defineStatement } from "@dwp/journal/internal";
+import { openPlan, type Plan, type PlanRef } from "@dwp/ledger";
+import { workMerged } from "@dwp/ledger/internal";
 import { IN_PLACE_RUN } from "@dwp/resources/internal";
 import * as z from "zod/mini";
 

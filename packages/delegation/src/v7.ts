@@ -1,4 +1,4 @@
-import { type JournalEvent, schemaOfType } from "@dwp/journal/internal";
+import { type JournalEvent, schemaOfType } from "@dwp/journal";
 import type { ZodMiniType } from "zod/mini";
 
 export const delegationEventSchema: ZodMiniType<JournalEvent<"delegation">> = schemaOfType(

@@ -1,5 +1,5 @@
 import { appendRaw, completeTask, runGate, startTask } from "@dwp/ledger";
-import { sha256 } from "@dwp/wire/internal";
+import { sha256 } from "@dwp/wire";
 import { describe, expect, test } from "vitest";
 import { delegablePlan } from "#kit/delegation.ts";
 import { draftContract } from "#kit/plan.ts";

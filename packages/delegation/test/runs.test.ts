@@ -1,19 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isProcessAlive } from "@dwp/io/internal";
+import { isProcessAlive } from "@dwp/io/process";
 import { completeTask, runGate, startTask } from "@dwp/ledger";
-import { sha256 } from "@dwp/wire/internal";
+import { sha256 } from "@dwp/wire";
 import { expect, test } from "vitest";
 import { delegablePlan, scripted } from "#kit/delegation.ts";
 import { until } from "#kit/sandbox.ts";
-import {
-  collectRun,
-  delegationsOf,
-  executeRun,
-  openWithDelegations,
-  recordCancel,
-  stopRun,
-} from "../src/internal.ts";
+import { recordCancel } from "../src/index.ts";
+import { collectRun, delegationsOf, executeRun, openWithDelegations, stopRun } from "../src/internal.ts";
 import { delegate, launch, statementsOf, USD_LIMIT, workspaceFor } from "./support.ts";
 
 const STUBBORN = `(trap '' TERM; exec sleep 300) & echo $! > "$SIGNS/tmp"; mv "$SIGNS/tmp" "$SIGNS/pid"; wait`;

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { restOf } from "@dwp/pool/internal";
+import { restOf } from "@dwp/pool";
 import { describe, expect, test } from "vitest";
 import { akDouble } from "#kit/ak.ts";
 import { delegablePlan } from "#kit/delegation.ts";

@@ -1,8 +1,10 @@
 import { basename, join } from "node:path";
-import { hashFile, redactSecrets } from "@dwp/io/internal";
-import { envOf, type PacketFile, type PlanRef, packetFiles, sidecarOf } from "@dwp/ledger/internal";
-import { callerName, readLead } from "@dwp/succession/internal";
-import { instantOf, orThrow, prettyJson, Refusal } from "@dwp/wire/internal";
+import { hashFile, redactSecrets } from "@dwp/io";
+import type { PlanRef } from "@dwp/ledger";
+import { type PacketFile, packetFiles, sidecarOf } from "@dwp/ledger/internal";
+import { envOf } from "@dwp/ledger/rules";
+import { callerName, readLead } from "@dwp/succession";
+import { instantOf, orThrow, prettyJson, Refusal } from "@dwp/wire";
 import { mismatchRefusal, statusRefusal, successorOf, taskDoneRefusal } from "./acceptance.ts";
 import { checkoutFacts, contentsOf } from "./checkout.ts";
 import { findPacket, outdatedTest, planFacts, type StoredPacket } from "./folder.ts";

@@ -1,6 +1,6 @@
 /* Whether a successor may take up a packet. */
-import { addressOf, type LeadStatus } from "@dwp/succession/internal";
-import { denied, type Refusal, someOf } from "@dwp/wire/internal";
+import { addressOf, type LeadStatus } from "@dwp/succession";
+import { denied, type Refusal, someOf } from "@dwp/wire";
 import type { CheckoutFacts, Contents } from "./checkout.ts";
 import type { StoredPacket } from "./folder.ts";
 import type { PacketState } from "./save.ts";

@@ -1,6 +1,8 @@
-import { assertPlanFolder, type PlanRef } from "@dwp/ledger/internal";
-import type { Account, Capacity, OwnCapacity, Pool, Verdict } from "@dwp/pool/internal";
-import { isJsonObject } from "@dwp/wire/internal";
+import type { PlanRef } from "@dwp/ledger";
+import { assertPlanFolder } from "@dwp/ledger/folder";
+import type { Account, Capacity, Pool, Verdict } from "@dwp/pool";
+import type { OwnCapacity } from "@dwp/pool/internal";
+import { isJsonObject } from "@dwp/wire";
 import { isSamePane } from "./acceptance.ts";
 import { contractFields, type PacketSummary, waitingPackets } from "./folder.ts";
 

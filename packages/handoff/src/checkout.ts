@@ -1,15 +1,9 @@
 import { lstatSync, readlinkSync, type Stats } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import {
-  currentBranch,
-  git,
-  hashFile,
-  headOf,
-  isAncestor,
-  isDirectory,
-  snapshotTree,
-} from "@dwp/io/internal";
-import { byCodePoint, Refusal, sha256 } from "@dwp/wire/internal";
+import { hashFile, isDirectory } from "@dwp/io";
+import { currentBranch, git, headOf, isAncestor } from "@dwp/io/git";
+import { snapshotTree } from "@dwp/io/internal";
+import { byCodePoint, Refusal, sha256 } from "@dwp/wire";
 import type { Packet } from "./v1.ts";
 
 export type CheckoutFacts = Pick<Packet, "repo" | "checkout" | "branch" | "head" | "pushed" | "dirty">;

@@ -1,30 +1,13 @@
 /* Reading the plan's handoff folder. */
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { isDirectory, isFile, readJsonFile } from "@dwp/io/internal";
-import {
-  assertPlanFolder,
-  fieldsOf,
-  findTask,
-  HANDOFF_DIR,
-  hasContract,
-  liveDocument,
-  openPlan,
-  type PacketFile,
-  type Plan,
-  type PlanRef,
-  packetFiles,
-  standingCompletion,
-} from "@dwp/ledger/internal";
-import {
-  describeProblems,
-  isJsonObject,
-  type JsonObject,
-  Refusal,
-  stringOf,
-  unlessRefused,
-} from "@dwp/wire/internal";
-import { validate } from "@dwp/wire/internal/schema";
+import { isDirectory, isFile, readJsonFile } from "@dwp/io";
+import { openPlan, type Plan, type PlanRef } from "@dwp/ledger";
+import { assertPlanFolder, HANDOFF_DIR, hasContract } from "@dwp/ledger/folder";
+import { fieldsOf, type PacketFile, packetFiles } from "@dwp/ledger/internal";
+import { findTask, liveDocument, standingCompletion } from "@dwp/ledger/queries";
+import { describeProblems, isJsonObject, type JsonObject, Refusal, stringOf, unlessRefused } from "@dwp/wire";
+import { validate } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { type Packet, packetSchema } from "./v1.ts";
 

@@ -1,6 +1,15 @@
 export { type AcceptRequest, acceptPacket } from "./accept.ts";
-export { type CapacityDecision, type CapacityRequest, decideCapacity } from "./capacity.ts";
-export { listPackets, type PacketSummary, type StoredPacket } from "./folder.ts";
+export { type CapacityDecision, type CapacityRequest, contextThreshold, decideCapacity } from "./capacity.ts";
+export {
+  findPacket,
+  hasWaitingPacket,
+  listPackets,
+  type PacketSummary,
+  type StoredPacket,
+  waitingPackets,
+} from "./folder.ts";
 export type { Intent } from "./intent.ts";
+export { missingIntent, readIntent } from "./intent.ts";
 export type { Packet } from "./v1.ts";
+export { packetView } from "./view.ts";
 export { type WriteRequest, writePacket } from "./write.ts";

@@ -1,6 +1,6 @@
 import { redactSecrets } from "@dwp/io";
-import { describeProblems, isJsonObject, type JsonDocument, type Problem, Refusal } from "@dwp/wire/internal";
-import { text, validate } from "@dwp/wire/internal/schema";
+import { describeProblems, isJsonObject, type JsonDocument, type Problem, Refusal } from "@dwp/wire";
+import { text, validate } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { packetSchema } from "./v1.ts";
 

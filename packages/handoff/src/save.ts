@@ -2,10 +2,11 @@
 
 import { chmodSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { createExclusive, explained, withLock, writeAtomic } from "@dwp/io/internal";
-import { fieldsOf, HANDOFF_DIR, sidecarOf } from "@dwp/ledger/internal";
+import { createExclusive, explained, withLock, writeAtomic } from "@dwp/io";
+import { HANDOFF_DIR } from "@dwp/ledger/folder";
+import { fieldsOf, sidecarOf } from "@dwp/ledger/internal";
 import { prettyJson } from "@dwp/wire";
-import { lazyGuard } from "@dwp/wire/internal/schema";
+import { lazyGuard } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import type { Contents } from "./checkout.ts";
 import type { StoredPacket } from "./folder.ts";

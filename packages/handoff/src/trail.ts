@@ -1,6 +1,11 @@
-import { defineStatement, type FactsOf, type Fold } from "@dwp/journal/internal";
-import { envOf, hasContract, openForWork, type PlanRef, transact } from "@dwp/ledger/internal";
-import { type LeadChange, leadChangeSchema, readLead } from "@dwp/succession/internal";
+import type { Fold } from "@dwp/journal";
+import { defineStatement, type FactsOf } from "@dwp/journal/internal";
+import type { PlanRef } from "@dwp/ledger";
+import { hasContract } from "@dwp/ledger/folder";
+import { openForWork, transact } from "@dwp/ledger/internal";
+import { envOf } from "@dwp/ledger/rules";
+import { type LeadChange, readLead } from "@dwp/succession";
+import { leadChangeSchema } from "@dwp/succession/internal";
 import { Refusal } from "@dwp/wire";
 import * as z from "zod/mini";
 import { isSamePane } from "./acceptance.ts";

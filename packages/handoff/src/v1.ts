@@ -1,4 +1,4 @@
-import { integer, schemaUrl } from "@dwp/wire/internal/schema";
+import { integer, schemaUrl } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 
 export const PACKET_SCHEMA = schemaUrl("dwp-handoff/v1");

@@ -1,4 +1,4 @@
-import { inlineJson, printable } from "@dwp/wire/internal";
+import { inlineJson, printable } from "@dwp/wire";
 import type { StoredPacket } from "./folder.ts";
 
 /** The packet as a page for people and agents. */

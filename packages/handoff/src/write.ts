@@ -1,8 +1,11 @@
 import { basename, join } from "node:path";
-import { findSecret, isFile } from "@dwp/io/internal";
-import { assertPlanFolder, envOf, HANDOFF_DIR, type PlanRef, sidecarOf } from "@dwp/ledger/internal";
+import { findSecret, isFile } from "@dwp/io";
+import type { PlanRef } from "@dwp/ledger";
+import { assertPlanFolder, HANDOFF_DIR } from "@dwp/ledger/folder";
+import { sidecarOf } from "@dwp/ledger/internal";
+import { envOf } from "@dwp/ledger/rules";
 import { readLead } from "@dwp/succession";
-import { inlineJson, instantOf, orThrow, prettyJson, Refusal } from "@dwp/wire/internal";
+import { inlineJson, instantOf, orThrow, prettyJson, Refusal } from "@dwp/wire";
 import { checkoutFacts, contentsOf } from "./checkout.ts";
 import { listPackets, planFacts, type StoredPacket, taskIdOf } from "./folder.ts";
 import { type Intent, readIntent } from "./intent.ts";

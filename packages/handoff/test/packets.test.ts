@@ -1,6 +1,7 @@
 import { appendFileSync, chmodSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { completeTask, isTaskDone, runGate, startTask } from "@dwp/ledger/internal";
+import { completeTask, runGate, startTask } from "@dwp/ledger";
+import { isTaskDone } from "@dwp/ledger/queries";
 import { changeLead, openStore } from "@dwp/succession/internal";
 import { expect, test } from "vitest";
 import { disagreements } from "#kit/agreement.ts";
@@ -13,10 +14,10 @@ import {
   missingIntent,
   packetView,
   readIntent,
-  recordTrail,
   waitingPackets,
   writePacket,
-} from "../src/internal.ts";
+} from "../src/index.ts";
+import { recordTrail } from "../src/internal.ts";
 
 const FOLDER = "analysis_results/handoff";
 const INTENT = {

@@ -1,5 +1,19 @@
-export { readJsonFile } from "./files/read.ts";
-export { appendSynced, writeAtomic } from "./files/write.ts";
+export { errorCode, explained, isAbsence } from "./files/errors.ts";
+export { fileHasher, hashFile } from "./files/hash.ts";
+export {
+  isDirectory,
+  isFile,
+  isProgram,
+  listDir,
+  readJsonFile,
+  readJsonStdin,
+  readTail,
+  readText,
+  resolveInside,
+} from "./files/read.ts";
+export { appendSynced, createExclusive, syncDirectory, writeAtomic } from "./files/write.ts";
 export { findRepositoryRoot } from "./git/repository.ts";
-export { type HeldLock, type LockOptions, withPlanLock } from "./lock/with-lock.ts";
-export { findSecret, redactSecrets, type SecretFinding } from "./secrets.ts";
+export { type HeldLock, type LockOptions, withLock, withPlanLock } from "./lock/with-lock.ts";
+export { literalBase, pathMatcher, surfacesOverlap } from "./paths.ts";
+export { findSecret, redactSecrets, type SecretFinding, secretsInFile } from "./secrets.ts";
+export { stateHome } from "./state-home.ts";

@@ -1,4 +1,4 @@
-import { type FieldPath, pathText } from "@dwp/wire/internal";
+import { type FieldPath, pathText } from "@dwp/wire";
 
 export interface SecretFinding {
   readonly path: FieldPath;

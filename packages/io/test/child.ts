@@ -5,12 +5,17 @@ import { execa } from "execa";
 import { onTestFinished } from "vitest";
 import { scratchDir } from "#kit/sandbox.ts";
 
+const ENTRY_POINTS = ["index", "entries/git", "entries/process", "internal"];
+
 let bundle: string | undefined;
 
 /** Runs a script in a process of its own, with this package as `io`. `prelude` is shell, such as a `ulimit`. */
 export function child(script: string, cwd: string, prelude = ":") {
   bundle ??= buildSync({
-    entryPoints: [join(import.meta.dirname, "../src/internal.ts")],
+    stdin: {
+      contents: ENTRY_POINTS.map((file) => `export * from "../src/${file}.ts";`).join("\n"),
+      resolveDir: import.meta.dirname,
+    },
     bundle: true,
     platform: "node",
     conditions: ["dwp-source"],

@@ -1,7 +1,8 @@
 import { chmodSync, statSync, symlinkSync, truncateSync } from "node:fs";
-import { sha256 } from "@dwp/wire/internal";
+import { sha256 } from "@dwp/wire";
 import { describe, expect, test } from "vitest";
 import { Sandbox } from "#kit/sandbox.ts";
+import { openCappedLog } from "../src/entries/process.ts";
 import {
   appendSynced,
   createExclusive,
@@ -10,13 +11,12 @@ import {
   isDirectory,
   isFile,
   listDir,
-  openCappedLog,
   readJsonFile,
   readTail,
   readText,
   resolveInside,
   writeAtomic,
-} from "../src/internal.ts";
+} from "../src/index.ts";
 import { child } from "./child.ts";
 
 describe("reading", () => {

@@ -1,7 +1,9 @@
 import { chmodSync, rmSync } from "node:fs";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { gitRepo, Sandbox, scratchDir, until } from "#kit/sandbox.ts";
-import { findRepositoryRoot, git, headOf, runProcess, tryGit } from "../src/internal.ts";
+import { git, headOf, tryGit } from "../src/entries/git.ts";
+import { runProcess } from "../src/entries/process.ts";
+import { findRepositoryRoot } from "../src/index.ts";
 
 afterEach(() => void vi.unstubAllEnvs());
 

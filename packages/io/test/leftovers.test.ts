@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { daemon, gone, pidIn } from "#kit/daemons.ts";
 import { gitRepo, Sandbox } from "#kit/sandbox.ts";
-import { endProcessTree, isProcessAlive, runProcess, tryGit } from "../src/internal.ts";
+import { tryGit } from "../src/entries/git.ts";
+import { endProcessTree, isProcessAlive, runProcess } from "../src/entries/process.ts";
 import { liveProcesses } from "../src/process/table.ts";
 import { child } from "./child.ts";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { pathMatcher, surfacesOverlap } from "../src/internal.ts";
+import { pathMatcher, surfacesOverlap } from "../src/index.ts";
 
 test.each([
   ["src", "src/a/b.ts", "src2/a.ts"],

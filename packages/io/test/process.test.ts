@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Sandbox, scratchDir, until, WORKSPACE } from "#kit/sandbox.ts";
-import { captureProcess, isProcessAlive, processStartMark, runProcess } from "../src/internal.ts";
+import { captureProcess, isProcessAlive, processStartMark, runProcess } from "../src/entries/process.ts";
 import { child } from "./child.ts";
 
 /** Starts a grandchild that ignores SIGTERM and holds stdout, and goes on once it has written its pid. */

@@ -1,7 +1,8 @@
 import { readFileSync, renameSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { gitRepo, Sandbox } from "#kit/sandbox.ts";
-import { changedPaths, commitSnapshot, headOf, snapshotTree, watchTree } from "../src/internal.ts";
+import { changedPaths, headOf } from "../src/entries/git.ts";
+import { commitSnapshot, snapshotTree, watchTree } from "../src/internal.ts";
 
 /** What an edit changes between two snapshots, as `change path` lines. */
 async function changesBy(root: string, edit: () => unknown, exclude: string[] = []) {

@@ -6,8 +6,8 @@
  *
  * A statement counts only under an intact mark.
  */
-import { canonicalJson, cut, isJsonObject, sha256 } from "@dwp/wire/internal";
-import { lazyGuard, parseIfValid } from "@dwp/wire/internal/schema";
+import { canonicalJson, cut, isJsonObject, sha256 } from "@dwp/wire";
+import { lazyGuard, parseIfValid } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import type { Entry, EventDraft, JournalEvent, MarkFacts } from "./events/types.ts";
 

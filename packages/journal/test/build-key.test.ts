@@ -4,7 +4,7 @@ import { canonicalJson } from "@dwp/wire";
 import { expect, test, vi } from "vitest";
 import { Sandbox, scratchDir, WORKSPACE } from "#kit/sandbox.ts";
 import { buildKey, digestOfSources } from "../src/build-key.ts";
-import { eventSchemaUrl, readHistory } from "../src/internal.ts";
+import { eventSchemaUrl, readHistory } from "../src/index.ts";
 
 vi.mock("../src/build-key.ts", { spy: true });
 

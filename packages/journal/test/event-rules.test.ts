@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { eventSchemaUrl, validateEvent } from "../src/internal.ts";
+import { eventSchemaUrl, validateEvent } from "../src/index.ts";
 
 const ENVELOPE = {
   schema: eventSchemaUrl("v7"),

@@ -4,16 +4,8 @@ import { canonicalJson } from "@dwp/wire";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { scratchDir } from "#kit/sandbox.ts";
-import {
-  appendEvent,
-  archiveLiveEvents,
-  defineStatement,
-  eventSchemaUrl,
-  proseOf,
-  readHistory,
-  repairTail,
-  validateEvent,
-} from "../src/internal.ts";
+import { eventSchemaUrl, proseOf, readHistory, validateEvent } from "../src/index.ts";
+import { appendEvent, archiveLiveEvents, defineStatement, repairTail } from "../src/internal.ts";
 
 const event = (seq, fields = {}) => ({
   schema: eventSchemaUrl("v7"),

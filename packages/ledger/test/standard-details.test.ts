@@ -1,15 +1,8 @@
 import { basename } from "node:path";
 import { expect, test } from "vitest";
 import { approvedPlan, draftDocument } from "#kit/plan.ts";
-import {
-  amend,
-  appendRaw,
-  closuresOf,
-  completeTask,
-  rollJournal,
-  runGate,
-  startTask,
-} from "../src/internal.ts";
+import { amend, appendRaw, closuresOf, completeTask, runGate, startTask } from "../src/index.ts";
+import { rollJournal } from "../src/internal.ts";
 
 const A = { task: "a" };
 

@@ -3,23 +3,19 @@ import { canonicalJson } from "@dwp/wire";
 import { expect, test } from "vitest";
 import { approvedPlan, draftDocument } from "#kit/plan.ts";
 import { Sandbox } from "#kit/sandbox.ts";
+import { latestRunOf } from "../src/entries/queries.ts";
 import {
   amend,
   appendRaw,
   caveatsOf,
-  checkKey,
   closuresOf,
   completeTask,
-  findReusableRun,
-  latestRunOf,
-  repairJournal,
-  rollJournal,
   runGate,
   signOff,
   startTask,
   taskStates,
-  transact,
-} from "../src/internal.ts";
+} from "../src/index.ts";
+import { checkKey, findReusableRun, repairJournal, rollJournal, transact } from "../src/internal.ts";
 
 const A = { task: "T-a", criterion: "AC-a" };
 const refusal = (code, message = "") =>

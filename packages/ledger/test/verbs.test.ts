@@ -1,5 +1,5 @@
 import { appendFileSync, readdirSync, renameSync, rmSync } from "node:fs";
-import { sha256 } from "@dwp/wire/internal";
+import { sha256 } from "@dwp/wire";
 import { describe, expect, test } from "vitest";
 import { approvedPlan, draftContract, draftDocument, PLAN_NAME } from "#kit/plan.ts";
 import { Sandbox } from "#kit/sandbox.ts";
@@ -9,11 +9,11 @@ import {
   completeTask,
   materialize,
   projectSnapshot,
-  rollJournal,
   runGate,
   signOff,
   startTask,
-} from "../src/internal.ts";
+} from "../src/index.ts";
+import { rollJournal } from "../src/internal.ts";
 
 const A = { task: "T-a", criterion: "AC-a" };
 const OK = { "src/a.txt": "ok" };

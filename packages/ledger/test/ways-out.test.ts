@@ -2,15 +2,9 @@ import { mkdirSync, rmSync, utimesSync } from "node:fs";
 import { readJsonFile } from "@dwp/io";
 import { expect, test } from "vitest";
 import { approvedPlan, draftDocument } from "#kit/plan.ts";
-import {
-  amend,
-  liveApproval,
-  locatePlan,
-  materialize,
-  repairJournal,
-  runGate,
-  startTask,
-} from "../src/internal.ts";
+import { liveApproval } from "../src/entries/queries.ts";
+import { amend, locatePlan, materialize, runGate, startTask } from "../src/index.ts";
+import { repairJournal } from "../src/internal.ts";
 
 const refusal = (code, next = "") => expect.objectContaining({ code, next: expect.stringContaining(next) });
 

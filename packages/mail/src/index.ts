@@ -1,5 +1,12 @@
 export type { EscalationClass } from "./classes.ts";
-export { type Answered, type AnswerRequest, answer } from "./escalation/answer.ts";
+export { CLASS_LIST, CLASSES } from "./classes.ts";
+export {
+  type Answered,
+  type AnswerRequest,
+  answer,
+  findEscalation,
+  matchingEscalations,
+} from "./escalation/answer.ts";
 export { type Decided, type Decision, decide } from "./escalation/decide.ts";
 export { type Escalated, type EscalateRequest, escalate } from "./escalation/escalate.ts";
 export { readInbox } from "./messages/inbox.ts";

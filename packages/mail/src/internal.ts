@@ -1,10 +1,7 @@
 // For dwp's own packages. Any release may change it.
 
-export { CLASS_LIST, CLASSES } from "./classes.ts";
-export { findEscalation, matchingEscalations } from "./escalation/answer.ts";
 export { decisionMade } from "./escalation/decide.ts";
 export { type Question, raise, resolutionOf } from "./escalation/events.ts";
-export * from "./index.ts";
 export { admitEscalations } from "./messages/inbox.ts";
 export { fileLeadMail } from "./messages/lead-mail.ts";
 export { awaitedBy, postReply } from "./post/asks.ts";

@@ -1,5 +1,7 @@
 import type { Criterion, Task } from "@dwp/contract";
-import { type Closure, closureOf, isBlocked, type Plan } from "@dwp/ledger/internal";
+import type { Closure, Plan } from "@dwp/ledger";
+import { isBlocked } from "@dwp/ledger/internal";
+import { closureOf } from "@dwp/ledger/queries";
 
 export interface ClosureEntry {
   readonly criterion: string;

@@ -1,20 +1,16 @@
-import { type Criterion, isControlled, isRunnable, type Task } from "@dwp/contract/internal";
+import { type Criterion, isControlled, isRunnable, type Task } from "@dwp/contract";
 import {
   type Completed,
-  closureOf,
   completeTask,
-  findTask,
   type GateResult,
-  hasStarted,
-  isSilentPass,
-  isTaskDone,
-  judgeCompletion,
   openPlan,
   type Plan,
   type PlanRef,
   runGate,
-} from "@dwp/ledger/internal";
-import { isRefusal, orThrow } from "@dwp/wire/internal";
+} from "@dwp/ledger";
+import { isSilentPass, judgeCompletion } from "@dwp/ledger/internal";
+import { closureOf, findTask, hasStarted, isTaskDone } from "@dwp/ledger/queries";
+import { isRefusal, orThrow } from "@dwp/wire";
 import { type ControlResult, runControlWith } from "./trials/control.ts";
 import type { SharedWorkspaces } from "./trials/leg.ts";
 

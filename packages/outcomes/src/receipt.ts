@@ -1,9 +1,11 @@
 import { join } from "node:path";
-import { hashFile, isFile } from "@dwp/io/internal";
-import { JOURNAL_FILE } from "@dwp/journal/internal";
-import { isBlocked, type Plan, SNAPSHOT_FILE, writeReport } from "@dwp/ledger/internal";
-import { prettyJson, sha256 } from "@dwp/wire/internal";
-import { schemaUrl } from "@dwp/wire/internal/schema";
+import { hashFile, isFile } from "@dwp/io";
+import { JOURNAL_FILE } from "@dwp/journal";
+import type { Plan } from "@dwp/ledger";
+import { SNAPSHOT_FILE } from "@dwp/ledger/folder";
+import { isBlocked, writeReport } from "@dwp/ledger/internal";
+import { prettyJson, sha256 } from "@dwp/wire";
+import { schemaUrl } from "@dwp/wire/schema";
 import { type ClosureReport, closureReport } from "./closure-report.ts";
 
 export type Evaluator = "local" | "fresh";

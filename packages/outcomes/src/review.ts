@@ -1,5 +1,7 @@
-import { type PlanRef, REVIEW_STATES, transact } from "@dwp/ledger/internal";
-import { isBlank, Refusal } from "@dwp/wire/internal";
+import type { PlanRef } from "@dwp/ledger";
+import { transact } from "@dwp/ledger/internal";
+import { REVIEW_STATES } from "@dwp/ledger/queries";
+import { isBlank, Refusal } from "@dwp/wire";
 
 /** Records the plan's review, which replaces any earlier one, and gives its seq. */
 export async function recordReview(ref: PlanRef, state: string, finding = ""): Promise<number> {

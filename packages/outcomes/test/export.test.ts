@@ -1,11 +1,13 @@
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { appendRaw, openPlan, rollJournal, runGate } from "@dwp/ledger/internal";
-import { prettyJson, sha256 } from "@dwp/wire/internal";
+import { appendRaw, openPlan, runGate } from "@dwp/ledger";
+import { rollJournal } from "@dwp/ledger/internal";
+import { prettyJson, sha256 } from "@dwp/wire";
 import { expect, test } from "vitest";
 import { approvedPlan } from "#kit/plan.ts";
 import { Sandbox } from "#kit/sandbox.ts";
-import { exportPlan, receiptOf, recordReview, screenPlanFile, verifyPlan } from "../src/internal.ts";
+import { exportPlan, receiptOf, verifyPlan } from "../src/index.ts";
+import { recordReview, screenPlanFile } from "../src/internal.ts";
 import { donePlan, startedPlan } from "./steps.ts";
 
 const TOKEN = `ghp_${"a1".repeat(18)}`;

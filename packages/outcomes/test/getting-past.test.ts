@@ -1,17 +1,8 @@
 /* Each test tries one way to get a task called done that is not. */
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import {
-  agentStarted,
-  appendRaw,
-  completeTask,
-  handoffAccepted,
-  repairJournal,
-  runGate,
-  signOff,
-  startTask,
-  transact,
-} from "@dwp/ledger/internal";
+import { appendRaw, completeTask, runGate, signOff, startTask } from "@dwp/ledger";
+import { agentStarted, handoffAccepted, repairJournal, transact } from "@dwp/ledger/internal";
 import { describe, expect, test } from "vitest";
 import { approvedPlan, draftContract } from "#kit/plan.ts";
 import { Sandbox } from "#kit/sandbox.ts";

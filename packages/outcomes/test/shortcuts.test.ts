@@ -1,4 +1,5 @@
-import { amend, appendRaw, repairJournal, startTask } from "@dwp/ledger/internal";
+import { amend, appendRaw, startTask } from "@dwp/ledger";
+import { repairJournal } from "@dwp/ledger/internal";
 import { expect, test } from "vitest";
 import { draftDocument } from "#kit/plan.ts";
 import { Sandbox } from "#kit/sandbox.ts";

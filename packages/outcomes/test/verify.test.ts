@@ -1,11 +1,13 @@
 import { cpSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { amend, appendRaw, projectSnapshot, repairJournal, rollJournal } from "@dwp/ledger/internal";
+import { amend, appendRaw, projectSnapshot } from "@dwp/ledger";
+import { repairJournal, rollJournal } from "@dwp/ledger/internal";
 import { describe, expect, test } from "vitest";
 import { draftDocument } from "#kit/plan.ts";
 import { describePublished, PUBLISHED } from "#kit/published.ts";
 import { Sandbox } from "#kit/sandbox.ts";
-import { acknowledgeLostLogs, listPlanFiles, recordReview, verifyPlan } from "../src/internal.ts";
+import { listPlanFiles, verifyPlan } from "../src/index.ts";
+import { acknowledgeLostLogs, recordReview } from "../src/internal.ts";
 import { donePlan, startedPlan } from "./steps.ts";
 
 const unstamped = (contract: string) => contract.replace(/ "contract_id": "\w+",/, "");

@@ -1,5 +1,5 @@
 import { writeFileSync } from "node:fs";
-import { instantOf } from "@dwp/wire/internal";
+import { instantOf } from "@dwp/wire";
 import { describe, expect, test } from "vitest";
 import { agentHome, type Login, REAL_CLIS, type RealCli } from "#kit/agent-clis.ts";
 import { modelServer, type Turn } from "#kit/model-server.ts";

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { akDouble } from "#kit/ak.ts";
 import { Sandbox } from "#kit/sandbox.ts";
+import { readCapacity } from "../src/index.ts";
 import {
   capacityLine,
   endRest,
   parseCapacityLine,
-  readCapacity,
   recordLimit,
   recordReading,
   statusLineWindows,

@@ -4,14 +4,8 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { execa } from "execa";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { akDouble } from "#kit/ak.ts";
-import {
-  type Account,
-  leaseAccount,
-  leasesOf,
-  NoAccount,
-  releaseLeases,
-  renewLease,
-} from "../src/internal.ts";
+import { type Account, leaseAccount, leasesOf, NoAccount, releaseLeases } from "../src/index.ts";
+import { renewLease } from "../src/internal.ts";
 import { identityOf } from "../src/machine/identity.ts";
 import { machine, NOW, poolOf, vendor } from "./support.ts";
 

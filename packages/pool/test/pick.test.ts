@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { capacityOf } from "../src/capacity/verdict.ts";
-import { type Candidate, NoAccount, type PickRequest, pickAccount } from "../src/internal.ts";
+import { type Candidate, NoAccount, type PickRequest, pickAccount } from "../src/index.ts";
 import { NOW } from "./support.ts";
 
 /** The name's first word is its kind. */

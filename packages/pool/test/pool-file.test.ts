@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { Sandbox } from "#kit/sandbox.ts";
-import { poolDigest, readPool, withAccount, writePool } from "../src/internal.ts";
+import { poolDigest, readPool } from "../src/index.ts";
+import { withAccount, writePool } from "../src/internal.ts";
 import { poolOf } from "./support.ts";
 
 const work = { name: "work", kind: "claude" };

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { isFile, resolveInside, writeAtomic } from "@dwp/io/internal";
-import { EXPORT_MANIFEST } from "@dwp/ledger/internal";
+import { isFile, resolveInside, writeAtomic } from "@dwp/io";
+import { EXPORT_MANIFEST } from "@dwp/ledger/folder";
 import { Refusal } from "@dwp/wire";
 import { SIGNATURE } from "./model/wording.ts";
 

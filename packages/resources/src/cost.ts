@@ -1,5 +1,5 @@
 import { policyOf } from "@dwp/contract";
-import type { Instant, Numeric } from "@dwp/wire/internal";
+import type { Instant, Numeric } from "@dwp/wire";
 import { sum } from "./amounts.ts";
 import type { Books, Standing } from "./standing.ts";
 import { convert, isMetered } from "./units.ts";

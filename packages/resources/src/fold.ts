@@ -1,5 +1,5 @@
 import type { Entry, Fold, JournalEvent } from "@dwp/journal";
-import { inlineJson } from "@dwp/wire/internal";
+import { inlineJson } from "@dwp/wire";
 import {
   type Disposition,
   IN_PLACE_RUN,

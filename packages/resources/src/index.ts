@@ -1,5 +1,10 @@
+export { admitDispatch } from "./admission.ts";
+export type { Dispatch } from "./cost.ts";
 export { type ResourceState, resourceFold } from "./fold.ts";
 export { type Hold, holdOf } from "./holds.ts";
+export { type RecordedQuantities, recordedQuantities } from "./quantities.ts";
 export { type EnvelopeReport, envelopeReport, type LimitReport } from "./report.ts";
 export { type RoutingPosture, routingPosture } from "./routing.ts";
+export { openReservations } from "./settlement.ts";
 export type { Books, Budget } from "./standing.ts";
+export { readUnit } from "./units.ts";

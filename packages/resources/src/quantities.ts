@@ -1,4 +1,4 @@
-import { float, type Numeric } from "@dwp/wire/internal";
+import { float, type Numeric } from "@dwp/wire";
 import { rounded } from "./amounts.ts";
 import type { ResourceState, Sample } from "./fold.ts";
 import { elapsedSeconds, readingOf } from "./standing.ts";

@@ -1,4 +1,5 @@
-import { defineStatement, type EventDraft } from "@dwp/journal/internal";
+import type { EventDraft } from "@dwp/journal";
+import { defineStatement } from "@dwp/journal/internal";
 import * as z from "zod/mini";
 import type { Metered } from "./units.ts";
 

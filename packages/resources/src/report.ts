@@ -1,5 +1,5 @@
 import type { Abilities, Ability } from "@dwp/config";
-import { float, inlineJson, type Numeric } from "@dwp/wire/internal";
+import { float, inlineJson, type Numeric } from "@dwp/wire";
 import { type Budget, readingOf, type Standing, standingsOf } from "./standing.ts";
 
 export interface LimitReport {

@@ -1,6 +1,6 @@
 import type { Abilities, Ability } from "@dwp/config";
 import type { Contract, Limit } from "@dwp/contract";
-import { float, type Instant, type Numeric, parseJson } from "@dwp/wire/internal";
+import { float, type Instant, type Numeric, parseJson } from "@dwp/wire";
 import { rounded, sum } from "./amounts.ts";
 import type { ResourceState, Sample } from "./fold.ts";
 import { convert, isMetered, METER_ABILITY, type Measure, readUnit, type Unit } from "./units.ts";

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { admitDispatch, decideLimitTurn, exhaustionsDue, holdOf } from "../src/internal.ts";
+import { admitDispatch, holdOf } from "../src/index.ts";
+import { decideLimitTurn, exhaustionsDue } from "../src/internal.ts";
 import { atMinute, TestBudget, usd } from "./books.ts";
 
 const OVER = "envelope_exceeded";

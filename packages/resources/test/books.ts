@@ -1,9 +1,10 @@
 import { ABILITIES } from "@dwp/config";
 import { policyDependency } from "@dwp/contract/internal";
-import { eventSchemaUrl, validateEvent } from "@dwp/journal/internal";
-import { instantOf, orThrow } from "@dwp/wire/internal";
+import { eventSchemaUrl, validateEvent } from "@dwp/journal";
+import { instantOf, orThrow } from "@dwp/wire";
 import { expect } from "vitest";
-import { admitDispatch, envelopeReport, resourceFold, settleRun } from "../src/internal.ts";
+import { admitDispatch, envelopeReport, resourceFold } from "../src/index.ts";
+import { settleRun } from "../src/internal.ts";
 
 const START = Date.UTC(2026, 0, 1);
 export const atMinute = (minute: number) => instantOf(START + minute * 60_000);

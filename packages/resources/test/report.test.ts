@@ -1,6 +1,6 @@
-import { float, inlineJson } from "@dwp/wire/internal";
+import { float, inlineJson } from "@dwp/wire";
 import { describe, expect, test } from "vitest";
-import { envelopeReport, recordedQuantities, routingPosture } from "../src/internal.ts";
+import { envelopeReport, recordedQuantities, routingPosture } from "../src/index.ts";
 import { atMinute, TestBudget, usd } from "./books.ts";
 
 const ninetyMinutes = (unit) => new TestBudget([usd(9, { unit })]).note("a").note("b", { ts: atMinute(90) });

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { decideSettlement, holdOf, openReservations, recordedQuantities } from "../src/internal.ts";
+import { holdOf, openReservations, recordedQuantities } from "../src/index.ts";
+import { decideSettlement } from "../src/internal.ts";
 import { TestBudget, usd } from "./books.ts";
 
 const settle = (budget, key, disposition) =>

@@ -1,6 +1,7 @@
-import { generationOf, schedulingOf } from "@dwp/contract/internal";
-import { eventSchemaUrl, type JournalEvent, validateEvent } from "@dwp/journal/internal";
-import { AMEND_HINT, type Plan } from "@dwp/ledger/internal";
+import { generationOf, schedulingOf } from "@dwp/contract";
+import { eventSchemaUrl, type JournalEvent, validateEvent } from "@dwp/journal";
+import type { Plan } from "@dwp/ledger";
+import { AMEND_HINT } from "@dwp/ledger/rules";
 import { describeProblems, type JsonObject } from "@dwp/wire";
 import { schedulerFold } from "./fold.ts";
 import { type Refused, refused, type Verdict } from "./verdict.ts";

@@ -1,9 +1,10 @@
 import type { Abilities } from "@dwp/config";
 import type { Contract } from "@dwp/contract";
 import type { Fold } from "@dwp/journal";
-import { findTask, isTaskDone, openPrerequisites, type Plan } from "@dwp/ledger/internal";
-import { admitDispatch, type Dispatch, resourceFold } from "@dwp/resources/internal";
-import { isJsonObject, type Json, type JsonObject, Refusal, textOf } from "@dwp/wire/internal";
+import type { Plan } from "@dwp/ledger";
+import { findTask, isTaskDone, openPrerequisites } from "@dwp/ledger/queries";
+import { admitDispatch, type Dispatch, resourceFold } from "@dwp/resources";
+import { isJsonObject, type Json, type JsonObject, Refusal, textOf } from "@dwp/wire";
 import { judgeAdaptation } from "./adapt.ts";
 import { schedulerFold } from "./fold.ts";
 import { rivalOf } from "./ready.ts";

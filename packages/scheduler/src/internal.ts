@@ -1,4 +1,3 @@
 // For dwp's own packages. Any release may change it.
 
 export { judgeAdaptation } from "./adapt.ts";
-export * from "./index.ts";

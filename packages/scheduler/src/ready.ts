@@ -1,6 +1,7 @@
-import { schedulingOf, type Task } from "@dwp/contract/internal";
-import { surfacesOverlap } from "@dwp/io/internal";
-import { approvalsOf, closuresOf, hasStarted, isTaskDone, type Plan, taskStates } from "@dwp/ledger/internal";
+import { schedulingOf, type Task } from "@dwp/contract";
+import { surfacesOverlap } from "@dwp/io";
+import { closuresOf, type Plan, taskStates } from "@dwp/ledger";
+import { approvalsOf, hasStarted, isTaskDone } from "@dwp/ledger/queries";
 
 export interface ReadyTask {
   readonly task: string;

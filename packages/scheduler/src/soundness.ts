@@ -1,7 +1,9 @@
 /* What must hold of the whole plan before anything is dispatched. */
 import { type Contract, indexContract } from "@dwp/contract";
-import { contractProblems, describeBadLine, describeTampering } from "@dwp/journal/internal";
-import { approvalRefusal, invariantStandings, invariantStep, type Plan } from "@dwp/ledger/internal";
+import { contractProblems, describeBadLine, describeTampering } from "@dwp/journal";
+import type { Plan } from "@dwp/ledger";
+import { invariantStandings } from "@dwp/ledger/queries";
+import { approvalRefusal, invariantStep } from "@dwp/ledger/rules";
 import { describeProblems } from "@dwp/wire";
 import { schedulerFold } from "./fold.ts";
 import { type Refused, refused } from "./verdict.ts";

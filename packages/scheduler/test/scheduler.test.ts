@@ -1,15 +1,8 @@
-import {
-  amend,
-  appendRaw,
-  completeTask,
-  contractRevisions,
-  openPlan,
-  runGate,
-  startTask,
-} from "@dwp/ledger/internal";
+import { amend, appendRaw, completeTask, openPlan, runGate, startTask } from "@dwp/ledger";
+import { contractRevisions } from "@dwp/ledger/queries";
 import { expect, test } from "vitest";
 import { approvedPlan, draftDocument } from "#kit/plan.ts";
-import { allAbilities } from "../../abilities/src/internal.ts";
+import { allAbilities } from "../../abilities/src/index.ts";
 import { authorize, readyTasks, SCHEDULER_FOLDS } from "../src/index.ts";
 
 const judge = (ref, proposal) =>

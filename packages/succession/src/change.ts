@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type LockOptions, redactSecrets } from "@dwp/io";
-import { canonicalJson, cut, orThrow } from "@dwp/wire/internal";
+import { canonicalJson, cut, orThrow } from "@dwp/wire";
 import { livenessOf } from "./liveness.ts";
 import { checkedAddress, planIdOf } from "./rules/caller.ts";
 import type { LeadEntry, LeadRecord } from "./rules/record.ts";

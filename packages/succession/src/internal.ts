@@ -1,12 +1,9 @@
 // For dwp's own packages. Any release may change it.
 
-export { assertMayAct } from "./authority.ts";
 export { changeLead, type LeadVerb } from "./change.ts";
-export * from "./index.ts";
 export { acquireLead, type Leadership } from "./leadership.ts";
 export { openStore, type StoreChoice } from "./open.ts";
-export { addressOf, callerName } from "./rules/caller.ts";
-export { type LeadChange, leadChangeSchema } from "./rules/record.ts";
+export { leadChangeSchema } from "./rules/record.ts";
 export { standBy } from "./standby.ts";
 export type { Message, Presence, Store } from "./store.ts";
 export { messagesDir } from "./stores/folder.ts";

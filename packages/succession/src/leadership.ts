@@ -1,4 +1,4 @@
-import { isRefusal, orThrow, type Refusal } from "@dwp/wire/internal";
+import { isRefusal, orThrow, type Refusal } from "@dwp/wire";
 import { applyRequest } from "./change.ts";
 import { fence } from "./fence.ts";
 import { addressOf } from "./rules/caller.ts";

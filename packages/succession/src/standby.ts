@@ -1,4 +1,4 @@
-import { isRefusal } from "@dwp/wire/internal";
+import { isRefusal } from "@dwp/wire";
 import { applyRequest } from "./change.ts";
 import { assertServesProcesses, type Candidate, Leadership } from "./leadership.ts";
 import { leadLiveness } from "./liveness.ts";

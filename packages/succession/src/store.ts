@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { cut, type Instant, instantOf, type Json, printable, Refusal } from "@dwp/wire/internal";
-import { lazyGuard, parseIfValid } from "@dwp/wire/internal/schema";
+import { cut, type Instant, instantOf, type Json, printable, Refusal } from "@dwp/wire";
+import { lazyGuard, parseIfValid } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { Hold } from "./hold.ts";
 import { addressOf, checkedAddress } from "./rules/caller.ts";

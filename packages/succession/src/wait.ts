@@ -1,4 +1,4 @@
-import { isRefusal } from "@dwp/wire/internal";
+import { isRefusal } from "@dwp/wire";
 import type { Backend } from "./stores/backend.ts";
 
 const RETRY_MS = 500;

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { describeEtcd, etcdCluster, etcdLink, sharedCluster, storeUrl } from "#kit/etcd.ts";
 import { gitRepo, Sandbox, until } from "#kit/sandbox.ts";
-import { acquireLead, assertMayAct, changeLead, openStore, readLead, standBy } from "../src/internal.ts";
+import { assertMayAct, readLead } from "../src/index.ts";
+import { acquireLead, changeLead, openStore, standBy } from "../src/internal.ts";
 import { STORE_FILE } from "../src/stores/binding.ts";
 import { apart, codeOf, planIn } from "./fixtures.ts";
 

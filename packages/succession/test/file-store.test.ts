@@ -1,7 +1,8 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { assertMayAct, changeLead, messagesDir, openStore, readLead } from "../src/internal.ts";
+import { assertMayAct, readLead } from "../src/index.ts";
+import { changeLead, messagesDir, openStore } from "../src/internal.ts";
 import { holdsDir } from "../src/stores/folder.ts";
 import { codeOf, planIn } from "./fixtures.ts";
 import { storeSuite } from "./store-suite.ts";

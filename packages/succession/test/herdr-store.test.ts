@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { herdrDouble } from "#kit/herdr.ts";
-import { acquireLead, assertMayAct, changeLead, openStore, readLead } from "../src/internal.ts";
+import { assertMayAct, readLead } from "../src/index.ts";
+import { acquireLead, changeLead, openStore } from "../src/internal.ts";
 import { codeOf, planIn } from "./fixtures.ts";
 
 const [ADA, BO] = ["local:w1:p1", "local:w1:p2"];

@@ -1,7 +1,8 @@
 // A real process for the tests: `member.js lead|standby|race PLAN NAME URL TTL`. It prints one line for each event.
 import { once } from "node:events";
 import { withPlanLock } from "@dwp/io";
-import { acquireLead, assertMayAct, changeLead, openStore, standBy } from "../src/internal.ts";
+import { assertMayAct } from "../src/index.ts";
+import { acquireLead, changeLead, openStore, standBy } from "../src/internal.ts";
 
 const [mode, planDir, name, url, ttl] = process.argv.slice(2);
 const env = { DWP_STORE: url };

@@ -1,5 +1,5 @@
 import { Refusal } from "@dwp/wire";
-import { validate } from "@dwp/wire/internal/schema";
+import { validate } from "@dwp/wire/schema";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fence } from "../src/fence.ts";

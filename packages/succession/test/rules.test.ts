@@ -1,6 +1,6 @@
 import { Refusal } from "@dwp/wire";
 import { expect, test } from "vitest";
-import { callerName } from "../src/internal.ts";
+import { callerName } from "../src/index.ts";
 import { decideLead } from "../src/rules/transitions.ts";
 
 const decide = (entry, caller, request, liveness = {}, timedOutAsks = 0) =>

@@ -1,7 +1,8 @@
 import { withPlanLock } from "@dwp/io";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { until } from "#kit/sandbox.ts";
-import { acquireLead, assertMayAct, changeLead, openStore, readLead, standBy } from "../src/internal.ts";
+import { assertMayAct, readLead } from "../src/index.ts";
+import { acquireLead, changeLead, openStore, standBy } from "../src/internal.ts";
 import { apart, codeOf, memberProcesses, planIn } from "./fixtures.ts";
 
 const HOUR = 3600;

@@ -1,18 +1,13 @@
 import type { EffectiveAbilities } from "@dwp/abilities";
 import type { AgentHost, Roster } from "@dwp/cluster/internal";
-import { contextFold } from "@dwp/context/internal";
+import { contextFold } from "@dwp/context";
 import { delegationFold } from "@dwp/delegation/internal";
-import {
-  mergesFold,
-  openPlan,
-  type Plan,
-  type PlanRef,
-  type Transaction,
-  transact,
-} from "@dwp/ledger/internal";
+import { openPlan, type Plan, type PlanRef } from "@dwp/ledger";
+import { mergesFold, type Transaction, transact } from "@dwp/ledger/internal";
 import { SCHEDULER_FOLDS } from "@dwp/scheduler";
 import type { Leadership, Store } from "@dwp/succession/internal";
-import type { CheckoutState, Shelf, WorkspacePool } from "@dwp/workspace/internal";
+import type { Shelf } from "@dwp/workspace";
+import type { CheckoutState, WorkspacePool } from "@dwp/workspace/internal";
 import type { RunOptions } from "./options.ts";
 import { progressFold } from "./rules/progress.ts";
 import type { RunEvent } from "./rules/results.ts";

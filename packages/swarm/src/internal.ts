@@ -1,5 +1,4 @@
 // For dwp's own packages. Any release may change it.
 
-export * from "./index.ts";
 export { type Forecast, forecastRun } from "./lead/forecast.ts";
 export type { RunView } from "./options.ts";

@@ -1,5 +1,5 @@
 import type { Plan } from "@dwp/ledger";
-import type { Candidate } from "@dwp/pool/internal";
+import type { Candidate } from "@dwp/pool";
 import type { RunEvent } from "./rules/results.ts";
 import type { Step } from "./rules/step.ts";
 

@@ -1,7 +1,8 @@
 import { join } from "node:path";
-import { contextFold } from "@dwp/context/internal";
+import { contextFold } from "@dwp/context";
 import { delegationFold } from "@dwp/delegation/internal";
-import { copyOf, readHistory } from "@dwp/journal/internal";
+import { readHistory } from "@dwp/journal";
+import { copyOf } from "@dwp/journal/internal";
 import { SCHEDULER_FOLDS } from "@dwp/scheduler";
 import { expect, test } from "vitest";
 import { WORKSPACE } from "#kit/sandbox.ts";

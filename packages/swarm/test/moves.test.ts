@@ -1,4 +1,4 @@
-import { allAbilities } from "@dwp/abilities/internal";
+import { allAbilities } from "@dwp/abilities";
 import { startTask } from "@dwp/ledger";
 import { transact } from "@dwp/ledger/internal";
 import { finishTask } from "@dwp/outcomes";

@@ -1,4 +1,4 @@
-import { allAbilities } from "@dwp/abilities/internal";
+import { allAbilities } from "@dwp/abilities";
 import { approvedPlan, type PlanSketch } from "#kit/plan.ts";
 import { Sandbox } from "#kit/sandbox.ts";
 import { readPlan } from "../src/context.ts";

@@ -1,13 +1,34 @@
-export { digestOf } from "./digest.ts";
+export { digestOf, sha256 } from "./digest.ts";
 export {
   describeProblems,
   type FieldPath,
   type JsonDocument,
   type Problem,
   parseDocument,
+  pathText,
 } from "./document.ts";
-export { ExactNumber, type Numeric } from "./numbers.ts";
-export { type Json, type JsonObject, parseJson } from "./parse-json.ts";
-export { orThrow, Refusal, type RefusalKind } from "./refusal.ts";
-export { printable } from "./text.ts";
-export { canonicalJson, prettyJson } from "./write-json.ts";
+export { type Instant, instantOf } from "./instant.ts";
+export { type LinePiece, LineSplitter } from "./lines.ts";
+export { ExactNumber, float, type Numeric } from "./numbers.ts";
+export {
+  fitsNesting,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  MAX_NESTING,
+  parseJson,
+  parseJsonLine,
+} from "./parse-json.ts";
+export {
+  denied,
+  isRefusal,
+  orRefusal,
+  orThrow,
+  Refusal,
+  type RefusalFields,
+  type RefusalKind,
+  unlessRefused,
+} from "./refusal.ts";
+export { asRefusal } from "./system-error.ts";
+export { byCodePoint, countOf, cut, isBlank, lengthOf, printable, someOf, stringOf } from "./text.ts";
+export { canonicalJson, inlineJson, prettyJson, textOf } from "./write-json.ts";

@@ -10,7 +10,7 @@ import {
   parseJsonLine,
   prettyJson,
   printable,
-} from "../src/internal.ts";
+} from "../src/index.ts";
 
 test.each([
   ['{"s":"éğ😀"}', '{"s":"\\u00e9\\u011f\\ud83d\\ude00"}'],

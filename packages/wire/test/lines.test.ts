@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { LineSplitter } from "../src/internal.ts";
+import { LineSplitter } from "../src/index.ts";
 
 const written = (pieces) =>
   Array.from(pieces, ({ bytes, terminated }) => `${bytes}${terminated ? "\n" : ""}`);

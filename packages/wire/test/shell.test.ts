@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { commandsRunBy, shellWord } from "../src/internal.ts";
+import { commandsRunBy, shellWord } from "../src/entries/shell.ts";
 
 const runsMark = (line) => commandsRunBy(line).some((words) => words.join(" ") === "mark it");
 

@@ -1,7 +1,7 @@
 /* Makes a workspace, new or used, hold one commit and be ready for it. */
 import { mkdirSync, rmSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { explained } from "@dwp/io/internal";
+import { explained } from "@dwp/io";
 import type { Refusal } from "@dwp/wire";
 import { isCache } from "./file-kinds.ts";
 import { gitOnFiles, indexOf, listFiles, shareIndex } from "./git/checkout-git.ts";

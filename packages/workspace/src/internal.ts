@@ -19,7 +19,6 @@ export { bringCheckoutTo, type CheckoutState, lookAtCheckout } from "./branches/
 export { isManifest } from "./file-kinds.ts";
 export { commitAt, locateRepository } from "./git/repository.ts";
 export { editedCommit } from "./git/scratch-index.ts";
-export * from "./index.ts";
 export {
   captureCheckout,
   type LinkedWorktree,

@@ -1,7 +1,8 @@
 /* Release 0.1 put agents in linked worktrees of the person's repository, or in its checkout. This takes in what they left. */
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { isAncestor, isDirectory, tryGit } from "@dwp/io/internal";
+import { isDirectory } from "@dwp/io";
+import { isAncestor, tryGit } from "@dwp/io/git";
 import { type Captured, type CaptureTerms, commitFiles } from "./capture/capture.ts";
 import { survey } from "./capture/survey.ts";
 import { gitIn, type Repository, tryGitIn } from "./git/repository.ts";

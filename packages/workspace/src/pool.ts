@@ -2,8 +2,8 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { listDir } from "@dwp/io/internal";
-import { type Refusal, someOf } from "@dwp/wire/internal";
+import { listDir } from "@dwp/io";
+import { type Refusal, someOf } from "@dwp/wire";
 import { type CheckoutRequest, checkOut } from "./check-out.ts";
 import type { Repository } from "./git/repository.ts";
 import { COPY_LIMIT_GIB, findSupplies, type Recipe, type Supplies } from "./prepare/supplies.ts";

@@ -2,8 +2,9 @@
 import { mkdirSync, mkdtempSync, renameSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { explained, git, gitBytes, isDirectory, secretsInFile } from "@dwp/io/internal";
-import { countOf, isRefusal, someOf } from "@dwp/wire/internal";
+import { explained, isDirectory, secretsInFile } from "@dwp/io";
+import { git, gitBytes } from "@dwp/io/git";
+import { countOf, isRefusal, someOf } from "@dwp/wire";
 import { askOwnGit, mayHoldCommits, NOT_THEIRS } from "./capture/agents-git.ts";
 import { LARGEST_FILE_MIB } from "./capture/screen.ts";
 import { type Survey, survey } from "./capture/survey.ts";

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
-import { isFile, readText, writeAtomic } from "@dwp/io/internal";
+import { isFile, readText, writeAtomic } from "@dwp/io";
 import { Refusal } from "@dwp/wire";
-import { lazyGuard, parseIfValid } from "@dwp/wire/internal/schema";
+import { lazyGuard, parseIfValid } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 
 export interface StoredFile<T> {

@@ -1,7 +1,7 @@
 /* Where workspaces lie, and what dwp remembers of each. */
 import { basename, dirname, join, resolve } from "node:path";
-import { resolveInside, stateHome } from "@dwp/io/internal";
-import { sha256 } from "@dwp/wire/internal";
+import { resolveInside, stateHome } from "@dwp/io";
+import { sha256 } from "@dwp/wire";
 import * as z from "zod/mini";
 import type { Repository } from "./git/repository.ts";
 import { type ContentOf, storedFile } from "./stored.ts";

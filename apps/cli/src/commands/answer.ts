@@ -1,5 +1,7 @@
-import { type Escalation, findTask, openPlan, type Plan } from "@dwp/ledger/internal";
-import { admitEscalations, answer, findEscalation, matchingEscalations } from "@dwp/mail/internal";
+import { type Escalation, openPlan, type Plan } from "@dwp/ledger";
+import { findTask } from "@dwp/ledger/queries";
+import { answer, findEscalation, matchingEscalations } from "@dwp/mail";
+import { admitEscalations } from "@dwp/mail/internal";
 import { orThrow, Refusal } from "@dwp/wire";
 import { defineCommand, type Outcome } from "../shell/command.ts";
 import { usageError } from "../shell/usage.ts";

@@ -1,5 +1,6 @@
 import { relative } from "node:path";
-import { approve, type Proposal, planToApprove, proposeApproval } from "@dwp/authoring/internal";
+import { approve, type Proposal, proposeApproval } from "@dwp/authoring";
+import { planToApprove } from "@dwp/authoring/internal";
 import { contractId, isGranted } from "@dwp/contract";
 import { personActor } from "@dwp/ledger/internal";
 import { defineCommand, type Session } from "../shell/command.ts";

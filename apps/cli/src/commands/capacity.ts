@@ -1,10 +1,10 @@
 import { recordedContextUse } from "@dwp/agents";
 import { decideCapacity } from "@dwp/handoff";
-import { isFile } from "@dwp/io/internal";
+import { isFile } from "@dwp/io";
 import { openPlan, type PlanRef } from "@dwp/ledger";
-import { accountNamed, type Pool, poolPath } from "@dwp/pool/internal";
-import { callerName } from "@dwp/succession/internal";
-import { orThrow, Refusal, unlessRefused } from "@dwp/wire/internal";
+import { accountNamed, type Pool, poolPath } from "@dwp/pool";
+import { callerName } from "@dwp/succession";
+import { orThrow, Refusal, unlessRefused } from "@dwp/wire";
 import { defineCommand, type Session } from "../shell/command.ts";
 import { PANE_OPTION, planRef, READ_OPTIONS } from "./shared/plan.ts";
 

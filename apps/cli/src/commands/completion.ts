@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
 import type { Complete, RootCommand } from "@bomb.sh/tab";
-import { isDirectory, listDir } from "@dwp/io/internal";
+import { isDirectory, listDir } from "@dwp/io";
 import { listPlans, openPlan, plansDirOf } from "@dwp/ledger";
-import { printable, shellWord, unlessRefused } from "@dwp/wire/internal";
+import { printable, unlessRefused } from "@dwp/wire";
+import { shellWord } from "@dwp/wire/shell";
 import {
   type CatalogEntry,
   type Command,

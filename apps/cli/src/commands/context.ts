@@ -7,13 +7,15 @@ import {
   freshnessOf,
   manifestMarkdown,
   pruneManifest,
-  saveManifest,
-} from "@dwp/context/internal";
+} from "@dwp/context";
+import { saveManifest } from "@dwp/context/internal";
 import { readJsonFile } from "@dwp/io";
 import type { Fold } from "@dwp/journal";
-import { findTask, listPlans, openPlan, type Plan } from "@dwp/ledger/internal";
+import { listPlans, openPlan, type Plan } from "@dwp/ledger";
+import { findTask } from "@dwp/ledger/queries";
 import { resourceFold } from "@dwp/resources";
-import { orThrow, prettyJson, someOf, withPlanFlag } from "@dwp/wire/internal";
+import { orThrow, prettyJson, someOf } from "@dwp/wire";
+import { withPlanFlag } from "@dwp/wire/internal";
 import { type CommandGroup, defineCommand, type OptionValues, type Session } from "../shell/command.ts";
 import { planRef, READ_OPTIONS, REPO_OPTION, warnOfDamage } from "./shared/plan.ts";
 

@@ -1,15 +1,11 @@
 import { basename, dirname, resolve } from "node:path";
-import {
-  type Contract,
-  contractId,
-  generationOf,
-  readContract,
-  reviewContract,
-} from "@dwp/contract/internal";
-import { explained, readJsonFile } from "@dwp/io/internal";
-import { auditJournal, readJournalFile } from "@dwp/journal/internal";
-import { CONTRACTS_DIR, hasContract, revisionDocuments } from "@dwp/ledger/internal";
-import { isJsonObject, orThrow, Refusal } from "@dwp/wire/internal";
+import { type Contract, contractId, generationOf, readContract } from "@dwp/contract";
+import { reviewContract } from "@dwp/contract/internal";
+import { explained, readJsonFile } from "@dwp/io";
+import { auditJournal, readJournalFile } from "@dwp/journal";
+import { CONTRACTS_DIR, hasContract } from "@dwp/ledger/folder";
+import { revisionDocuments } from "@dwp/ledger/queries";
+import { isJsonObject, orThrow, Refusal } from "@dwp/wire";
 import { type CommandGroup, defineCommand, type Outcome } from "../shell/command.ts";
 
 const validateContract = defineCommand({

@@ -1,5 +1,5 @@
 import { type Diagnosis, diagnose } from "@dwp/agents/setup";
-import { countOf, printable } from "@dwp/wire/internal";
+import { countOf, printable } from "@dwp/wire";
 import manifest from "../../package.json" with { type: "json" };
 import { defineCommand } from "../shell/command.ts";
 import { installationOf } from "./shared/self.ts";

@@ -50,7 +50,7 @@ export const command = defineCommand({
 
 /** Somebody who has fixed the check in the plan file will wonder why the old one ran. */
 async function warnIfEdited(ref: PlanRef, criterion: string, session: Session): Promise<void> {
-  const { pendingAmendment } = await import("@dwp/authoring/internal");
+  const { pendingAmendment } = await import("@dwp/authoring");
   const pending = await pendingAmendment(ref, session.cwd);
   if (!pending?.invalidated.includes(criterion)) return;
   const approve = stepForPlan("dwp approve --by NAME", ref.dir, session);

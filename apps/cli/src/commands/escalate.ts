@@ -1,4 +1,4 @@
-import { CLASS_LIST, escalate } from "@dwp/mail/internal";
+import { CLASS_LIST, escalate } from "@dwp/mail";
 import { defineCommand } from "../shell/command.ts";
 import { planRef, stepForPlan, WRITE_OPTIONS } from "./shared/plan.ts";
 

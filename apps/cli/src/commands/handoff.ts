@@ -2,15 +2,15 @@ import { join, relative, resolve } from "node:path";
 import {
   acceptPacket,
   findPacket,
-  itemText,
   packetView,
   readIntent,
   type StoredPacket,
   writePacket,
-} from "@dwp/handoff/internal";
-import { readJsonFile, readJsonStdin } from "@dwp/io/internal";
+} from "@dwp/handoff";
+import { itemText } from "@dwp/handoff/internal";
+import { readJsonFile, readJsonStdin } from "@dwp/io";
 import type { PlanRef } from "@dwp/ledger";
-import { isJsonObject, orThrow } from "@dwp/wire/internal";
+import { isJsonObject, orThrow } from "@dwp/wire";
 import { type CommandGroup, defineCommand, type Session } from "../shell/command.ts";
 import { PANE_OPTION, planRef, READ_OPTIONS } from "./shared/plan.ts";
 

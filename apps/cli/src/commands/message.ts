@@ -1,4 +1,5 @@
-import { ask, LANE_VOCABULARY, type Letter, notify, readInbox, reply } from "@dwp/mail/internal";
+import { ask, type Letter, notify, readInbox, reply } from "@dwp/mail";
+import { LANE_VOCABULARY } from "@dwp/mail/internal";
 import { type CommandGroup, defineCommand } from "../shell/command.ts";
 import { PANE_OPTION, planRef, READ_OPTIONS } from "./shared/plan.ts";
 

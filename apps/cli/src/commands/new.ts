@@ -1,6 +1,7 @@
 import { relative } from "node:path";
-import { draftPlan, writeStarter } from "@dwp/authoring/internal";
-import { countOf } from "@dwp/wire/internal";
+import { draftPlan } from "@dwp/authoring";
+import { writeStarter } from "@dwp/authoring/internal";
+import { countOf } from "@dwp/wire";
 import { defineCommand } from "../shell/command.ts";
 import { stepForPlan } from "./shared/plan.ts";
 

@@ -1,6 +1,8 @@
 import { resolve } from "node:path";
-import { findTask, openPlan } from "@dwp/ledger/internal";
-import { closureReport, receiptOf, recordReview, runControl, saveReceipt } from "@dwp/outcomes/internal";
+import { openPlan } from "@dwp/ledger";
+import { findTask } from "@dwp/ledger/queries";
+import { closureReport, receiptOf, runControl } from "@dwp/outcomes";
+import { recordReview, saveReceipt } from "@dwp/outcomes/internal";
 import { orThrow } from "@dwp/wire";
 import { type CommandGroup, defineCommand } from "../shell/command.ts";
 import { TASK_OPTION } from "./ledger/task.ts";

@@ -1,6 +1,7 @@
-import { readJsonFile, readJsonStdin } from "@dwp/io/internal";
-import { describeBadLine } from "@dwp/journal/internal";
-import { contractRevisions, openPlan, type Plan } from "@dwp/ledger/internal";
+import { readJsonFile, readJsonStdin } from "@dwp/io";
+import { describeBadLine } from "@dwp/journal";
+import { openPlan, type Plan } from "@dwp/ledger";
+import { contractRevisions } from "@dwp/ledger/queries";
 import { authorize, readyTasks, SCHEDULER_FOLDS } from "@dwp/scheduler";
 import { type Json, orThrow, parseDocument, Refusal } from "@dwp/wire";
 import { withPlanFlag } from "@dwp/wire/internal";

@@ -1,4 +1,5 @@
-import { findTask, openPlan, startTask } from "@dwp/ledger/internal";
+import { openPlan, startTask } from "@dwp/ledger";
+import { findTask } from "@dwp/ledger/queries";
 import { stepOfTask, taskCard, taskCardText } from "@dwp/report";
 import { orThrow } from "@dwp/wire";
 import { withPaneFlag, withPlanFlag } from "@dwp/wire/internal";

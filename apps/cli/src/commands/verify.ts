@@ -1,7 +1,9 @@
-import { isDirectory } from "@dwp/io/internal";
+import { isDirectory } from "@dwp/io";
 import { listPlans, type PlanRef, plansDirOf } from "@dwp/ledger";
-import { type Rerun, type Verification, type VerifyOptions, verifyPlan } from "@dwp/outcomes/internal";
-import { countOf, Refusal, someOf, withPlanFlag } from "@dwp/wire/internal";
+import { type Verification, type VerifyOptions, verifyPlan } from "@dwp/outcomes";
+import type { Rerun } from "@dwp/outcomes/internal";
+import { countOf, Refusal, someOf } from "@dwp/wire";
+import { withPlanFlag } from "@dwp/wire/internal";
 import { defineCommand, type Session } from "../shell/command.ts";
 import { showFailure } from "./shared/gate-output.ts";
 import { planRef, REPO_OPTION } from "./shared/plan.ts";

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
-import { type RenderRequest, renderViews, VIEW_NAMES, type ViewName } from "@dwp/outcomes/internal";
+import { VIEW_NAMES, type ViewName } from "@dwp/outcomes";
+import { type RenderRequest, renderViews } from "@dwp/outcomes/internal";
 import { Refusal } from "@dwp/wire";
 import { type CommandGroup, defineCommand } from "../shell/command.ts";
 import { usageError } from "../shell/usage.ts";

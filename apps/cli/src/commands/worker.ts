@@ -1,5 +1,6 @@
-import { locatePublished, runWorker } from "@dwp/cluster/internal";
-import { countOf } from "@dwp/wire/internal";
+import { runWorker } from "@dwp/cluster";
+import { locatePublished } from "@dwp/cluster/internal";
+import { countOf } from "@dwp/wire";
 import { defineCommand, INTERRUPTED } from "../shell/command.ts";
 import { openDisplay } from "./run/display.ts";
 import { planRef, READ_OPTIONS } from "./shared/plan.ts";

@@ -1,12 +1,5 @@
-import {
-  asRefusal,
-  inlineJson,
-  prettyJson,
-  printable,
-  Refusal,
-  type RefusalFields,
-  withPlanFlag,
-} from "@dwp/wire/internal";
+import { asRefusal, inlineJson, prettyJson, printable, Refusal, type RefusalFields } from "@dwp/wire";
+import { withPlanFlag } from "@dwp/wire/internal";
 import { type Command, type CommandGroup, INTERRUPTED, type Outcome, type Session } from "./command.ts";
 
 const INTERNAL_ERROR = 70;

@@ -1,4 +1,4 @@
-import { catchInterruption } from "@dwp/io/internal";
+import { catchInterruption } from "@dwp/io/process";
 import { printable } from "@dwp/wire";
 import type { Session } from "./command.ts";
 

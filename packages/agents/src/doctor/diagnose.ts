@@ -1,5 +1,6 @@
 import { findRepositoryRoot } from "@dwp/io";
-import { listPlans, type PlanFolder, plansDirOf, stepForPlan } from "@dwp/ledger/internal";
+import { listPlans, type PlanFolder, plansDirOf } from "@dwp/ledger";
+import { stepForPlan } from "@dwp/ledger/internal";
 import { AGENT_NAMES } from "../setup/agent-names.ts";
 import { findLauncher, type Installation } from "../setup/launcher.ts";
 import { type Diagnosis, examine } from "./diagnosis.ts";

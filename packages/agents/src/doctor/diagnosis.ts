@@ -1,4 +1,4 @@
-import { asRefusal } from "@dwp/wire/internal";
+import { asRefusal } from "@dwp/wire";
 
 export interface Diagnosis {
   readonly subject: string;

@@ -1,8 +1,8 @@
 import { effectiveAbilities } from "@dwp/abilities";
 import { enabledAddons, readConfig } from "@dwp/config";
-import { headOf, tryGit } from "@dwp/io/internal";
-import { whyUnavailable } from "@dwp/pool/internal";
-import { isRefusal, someOf } from "@dwp/wire/internal";
+import { headOf, tryGit } from "@dwp/io/git";
+import { whyUnavailable } from "@dwp/pool";
+import { isRefusal, someOf } from "@dwp/wire";
 import { piecesOfAgent } from "../setup/agent-files.ts";
 import { addition, alters, isPresent } from "../setup/changes.ts";
 import { commandLine, dwpOnPath, type Installation, type Launcher } from "../setup/launcher.ts";

@@ -1,7 +1,7 @@
-import { isDirectory } from "@dwp/io/internal";
+import { isDirectory } from "@dwp/io";
 import type { PlanRef } from "@dwp/ledger";
 import type { Account } from "@dwp/pool";
-import { callerName } from "@dwp/succession/internal";
+import { callerName } from "@dwp/succession";
 import { digestOf } from "@dwp/wire";
 import { planInHand } from "./plans.ts";
 import type { HookInput, HookRequest, HookSession } from "./request.ts";

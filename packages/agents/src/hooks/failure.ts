@@ -1,5 +1,6 @@
-import { isFile, readTail } from "@dwp/io/internal";
-import { isDelegate, openPlan, projectSnapshot } from "@dwp/ledger/internal";
+import { isFile, readTail } from "@dwp/io";
+import { openPlan, projectSnapshot } from "@dwp/ledger";
+import { isDelegate } from "@dwp/ledger/rules";
 import { maybe, parsedAs, recordLimit } from "@dwp/pool/internal";
 import * as z from "zod/mini";
 import type { HookCall } from "./call.ts";

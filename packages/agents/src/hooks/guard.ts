@@ -1,4 +1,4 @@
-import { isJsonObject } from "@dwp/wire/internal";
+import { isJsonObject } from "@dwp/wire";
 import { personsVerbIn } from "../rules/persons-verbs.ts";
 import type { HookRequest } from "./request.ts";
 

@@ -2,15 +2,15 @@
 import {
   isPlanComplete,
   listPlans,
-  locatePlanAndRoot,
   openPlan,
   type Plan,
   type PlanRef,
   plansDirOf,
   taskStates,
-} from "@dwp/ledger/internal";
-import { callerName } from "@dwp/succession/internal";
-import { isRefusal, unlessRefused } from "@dwp/wire/internal";
+} from "@dwp/ledger";
+import { locatePlanAndRoot } from "@dwp/ledger/folder";
+import { callerName } from "@dwp/succession";
+import { isRefusal, unlessRefused } from "@dwp/wire";
 import type { HookSession } from "./request.ts";
 
 const LOCK_WAIT_SECONDS = 1;

@@ -1,4 +1,4 @@
-import { isRefusal } from "@dwp/wire/internal";
+import { isRefusal } from "@dwp/wire";
 import type { HookCall } from "./call.ts";
 import type { HookRequest } from "./request.ts";
 

@@ -1,9 +1,12 @@
-import { contextFold, deriveManifest, manifestMarkdown } from "@dwp/context/internal";
+import { contextFold, deriveManifest, manifestMarkdown } from "@dwp/context";
 import type { Task } from "@dwp/contract";
-import { waitingPackets } from "@dwp/handoff/internal";
-import { isDelegate, isPlanComplete, openPlan, type Plan, selectorOf } from "@dwp/ledger/internal";
+import { waitingPackets } from "@dwp/handoff";
+import { isPlanComplete, openPlan, type Plan } from "@dwp/ledger";
+import { selectorOf } from "@dwp/ledger/folder";
+import { isDelegate } from "@dwp/ledger/rules";
 import { nextStepOf, taskCard, taskCardText } from "@dwp/report";
-import { shellWord, withPlanFlag } from "@dwp/wire/internal";
+import { withPlanFlag } from "@dwp/wire/internal";
+import { shellWord } from "@dwp/wire/shell";
 import type { HookCall } from "./call.ts";
 import { isAmbiguous, unfinishedPlans } from "./plans.ts";
 

@@ -1,9 +1,11 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { captureProcess, isFile, readJsonFile } from "@dwp/io/internal";
+import { isFile, readJsonFile } from "@dwp/io";
+import { captureProcess } from "@dwp/io/process";
 import { openPlan, taskStates } from "@dwp/ledger";
-import { readCapacity, recordReading, statusLineWindows } from "@dwp/pool/internal";
-import { isJsonObject, printable, unlessRefused } from "@dwp/wire/internal";
+import { readCapacity } from "@dwp/pool";
+import { recordReading, statusLineWindows } from "@dwp/pool/internal";
+import { isJsonObject, printable, unlessRefused } from "@dwp/wire";
 import type { HookCall } from "./call.ts";
 import { writeNote } from "./session-notes.ts";
 

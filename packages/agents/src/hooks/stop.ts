@@ -1,17 +1,11 @@
 import { join } from "node:path";
-import { ownPathsOf, type Task } from "@dwp/contract/internal";
-import { contextThreshold, hasWaitingPacket } from "@dwp/handoff/internal";
-import { hashFile, isDirectory, isFile } from "@dwp/io/internal";
-import {
-  isDelegate,
-  liveApproval,
-  openPlan,
-  type Plan,
-  snapshotFold,
-  stepForPlan,
-  takeTree,
-  writeSnapshot,
-} from "@dwp/ledger/internal";
+import { ownPathsOf, type Task } from "@dwp/contract";
+import { contextThreshold, hasWaitingPacket } from "@dwp/handoff";
+import { hashFile, isDirectory, isFile } from "@dwp/io";
+import { openPlan, type Plan } from "@dwp/ledger";
+import { snapshotFold, stepForPlan, takeTree, writeSnapshot } from "@dwp/ledger/internal";
+import { liveApproval } from "@dwp/ledger/queries";
+import { isDelegate } from "@dwp/ledger/rules";
 import { readCapacity } from "@dwp/pool";
 import { stepOfTask, taskCard, taskCardText } from "@dwp/report";
 import { holdOf, resourceFold } from "@dwp/resources";

@@ -1,6 +1,8 @@
 import type { Task } from "@dwp/contract";
-import { hasWaitingPacket, type Intent, missingIntent, writePacket } from "@dwp/handoff/internal";
-import { assertAccess, openDelegations, type Plan, type PlanRef, taskStates } from "@dwp/ledger/internal";
+import { hasWaitingPacket, type Intent, missingIntent, writePacket } from "@dwp/handoff";
+import { type Plan, type PlanRef, taskStates } from "@dwp/ledger";
+import { openDelegations } from "@dwp/ledger/queries";
+import { assertAccess } from "@dwp/ledger/rules";
 import type { HookCall } from "./call.ts";
 
 /** The task that this agent has under way. Throws if the plan is another lead's, or the lead store cannot be reached. */

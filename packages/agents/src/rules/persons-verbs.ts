@@ -1,4 +1,5 @@
-import { commandsRunBy, splitCommand } from "@dwp/wire/internal";
+import { splitCommand } from "@dwp/wire/internal";
+import { commandsRunBy } from "@dwp/wire/shell";
 
 /** The commands that record a person's authority, which an agent's shell is denied. */
 export const PERSONS_VERBS: readonly string[] = [

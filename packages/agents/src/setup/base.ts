@@ -1,6 +1,6 @@
 /* What every repository gets, whichever agents it uses. */
 import { prettyJson } from "@dwp/wire";
-import { schemaUrl } from "@dwp/wire/internal/schema";
+import { schemaUrl } from "@dwp/wire/schema";
 import { type Piece, withLines } from "./piece.ts";
 
 const IGNORE_LINES = ".dwp/*\n!.dwp/config.json\n";

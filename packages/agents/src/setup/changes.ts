@@ -1,8 +1,8 @@
 /* Read, decide, write: every file is merged in memory before the first one is touched. */
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { listDir, readText, resolveInside, writeAtomic } from "@dwp/io/internal";
-import { sha256 } from "@dwp/wire/internal";
+import { listDir, readText, resolveInside, writeAtomic } from "@dwp/io";
+import { sha256 } from "@dwp/wire";
 import { ORIGINALS_FILE, type Originals, readOriginals, writeOriginals } from "./originals.ts";
 import { type Piece, unmergeable } from "./piece.ts";
 

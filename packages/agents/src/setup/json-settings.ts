@@ -1,4 +1,4 @@
-import { type FieldPath, isJsonObject, type Json, type JsonObject, pathText } from "@dwp/wire/internal";
+import { type FieldPath, isJsonObject, type Json, type JsonObject, pathText } from "@dwp/wire";
 import { evaluate, parse } from "@humanwhocodes/momoa";
 import { appendEntry, removeEntry } from "./json-text.ts";
 import { type Piece, unmergeable } from "./piece.ts";

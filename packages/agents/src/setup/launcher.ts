@@ -1,7 +1,8 @@
 import { realpathSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
-import { captureProcess, isProgram } from "@dwp/io/internal";
-import { shellWord } from "@dwp/wire/internal";
+import { isProgram } from "@dwp/io";
+import { captureProcess } from "@dwp/io/process";
+import { shellWord } from "@dwp/wire/shell";
 
 /** The running dwp, and where it was started. */
 export interface Installation {

@@ -1,6 +1,6 @@
 /* What each file held before `dwp init`, so that `--remove` can put back the very bytes. */
 import { join } from "node:path";
-import { isFile, readText, writeAtomic } from "@dwp/io/internal";
+import { isFile, readText, writeAtomic } from "@dwp/io";
 import { prettyJson } from "@dwp/wire";
 import * as z from "zod/mini";
 

@@ -1,5 +1,6 @@
 import type { Criterion } from "@dwp/contract";
-import { type FieldPath, shellWord } from "@dwp/wire/internal";
+import type { FieldPath } from "@dwp/wire";
+import { shellWord } from "@dwp/wire/shell";
 import { fullId, shortId } from "../file/names.ts";
 import {
   type CheckEntry,

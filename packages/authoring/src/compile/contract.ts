@@ -4,11 +4,11 @@ import {
   type Criterion,
   commandName,
   type Limit,
-  policyDependency,
   type Task,
-} from "@dwp/contract/internal";
-import { canonicalJson, type Instant } from "@dwp/wire/internal";
-import { schemaUrl } from "@dwp/wire/internal/schema";
+} from "@dwp/contract";
+import { policyDependency } from "@dwp/contract/internal";
+import { canonicalJson, type Instant } from "@dwp/wire";
+import { schemaUrl } from "@dwp/wire/schema";
 import { fullId } from "../file/names.ts";
 import { amountOf } from "../file/quantities.ts";
 import { type LimitEntry, listOf, type PlanFile, type TaskEntry } from "../file/schema.ts";

@@ -5,9 +5,9 @@ import {
   isControlled,
   isPolicyDependency,
   problemsAsDraft,
-} from "@dwp/contract/internal";
-import { pathMatcher } from "@dwp/io/internal";
-import { readUnit } from "@dwp/resources/internal";
+} from "@dwp/contract";
+import { pathMatcher } from "@dwp/io";
+import { readUnit } from "@dwp/resources";
 import type { FieldPath, Problem } from "@dwp/wire";
 import { fullId, shortId } from "../file/names.ts";
 import { listOf, type PlanFile, type TaskEntry } from "../file/schema.ts";

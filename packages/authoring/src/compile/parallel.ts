@@ -7,8 +7,8 @@ import {
   ownPathsOf,
   policyOf,
   type Task,
-} from "@dwp/contract/internal";
-import { literalBase, surfacesOverlap } from "@dwp/io/internal";
+} from "@dwp/contract";
+import { literalBase, surfacesOverlap } from "@dwp/io";
 import type { Problem } from "@dwp/wire";
 import { shortId } from "../file/names.ts";
 import type { PlanFile } from "../file/schema.ts";

@@ -1,6 +1,6 @@
 import { type Capability, type Contract, isGranted } from "@dwp/contract";
 import type { JournalEvent } from "@dwp/journal";
-import { shellTokens } from "@dwp/wire/internal";
+import { shellTokens } from "@dwp/wire/shell";
 
 /** What a plan's journal shows was really done. The standard's reference holds no run to the declared check. */
 export class Practice {

@@ -9,7 +9,7 @@ import {
   type Limit,
   policyOf,
   type Task,
-} from "@dwp/contract/internal";
+} from "@dwp/contract";
 import { nameOf, shortId } from "../file/names.ts";
 import { AMOUNT } from "../file/quantities.ts";
 import {

@@ -1,7 +1,7 @@
 /* Commands and paths that are valid as they stand, but seldom what was meant. */
 
 import type { FieldPath, Problem } from "@dwp/wire";
-import { shellTokens } from "@dwp/wire/internal";
+import { shellTokens } from "@dwp/wire/shell";
 import { listOf, type PlanFile } from "../file/schema.ts";
 import { checksOf } from "./checks.ts";
 

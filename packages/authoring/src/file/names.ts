@@ -1,4 +1,4 @@
-import { cut } from "@dwp/wire/internal";
+import { cut } from "@dwp/wire";
 
 /** `slug` and `T-slug` name the same task; likewise for criteria and invariants. */
 export function fullId(prefix: "T" | "AC" | "INV", name: string): string {

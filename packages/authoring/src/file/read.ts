@@ -1,7 +1,7 @@
-import { MAX_TASKS } from "@dwp/contract/internal";
+import { MAX_TASKS } from "@dwp/contract";
 import { findSecret } from "@dwp/io";
-import { countOf, type FieldPath, isJsonObject, type Problem, pathText, Refusal } from "@dwp/wire/internal";
-import { toJsonSchema, validate } from "@dwp/wire/internal/schema";
+import { countOf, type FieldPath, isJsonObject, type Problem, pathText, Refusal } from "@dwp/wire";
+import { toJsonSchema, validate } from "@dwp/wire/schema";
 import { PLAN_FILE, type PlanFile, planFileSchema } from "./schema.ts";
 import { withSuggestion } from "./suggest.ts";
 import { type Mistake, type Position, parseYaml } from "./yaml.ts";

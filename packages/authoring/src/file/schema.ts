@@ -1,7 +1,7 @@
 // biome-ignore-all lint/nursery/useExplicitReturnType: the types are inferred from the schemas
-import { CAPABILITIES } from "@dwp/contract/internal";
+import { CAPABILITIES } from "@dwp/contract";
 import { contractSchema } from "@dwp/contract/v7";
-import { patterned, text, withKeywords } from "@dwp/wire/internal/schema";
+import { patterned, text, withKeywords } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { AMOUNT, DURATION } from "./quantities.ts";
 

@@ -1,4 +1,4 @@
-import { type FieldPath, fitsNesting, MAX_NESTING } from "@dwp/wire/internal";
+import { type FieldPath, fitsNesting, MAX_NESTING } from "@dwp/wire";
 import type * as Yaml from "yaml";
 import { alterationOf } from "./plain-text.ts";
 

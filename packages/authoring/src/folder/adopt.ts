@@ -1,6 +1,7 @@
 import { join, relative, resolve } from "node:path";
-import { isFile, readText, writeAtomic } from "@dwp/io/internal";
-import { assertAccess, openPlan, type PlanRef } from "@dwp/ledger/internal";
+import { isFile, readText, writeAtomic } from "@dwp/io";
+import { openPlan, type PlanRef } from "@dwp/ledger";
+import { assertAccess } from "@dwp/ledger/rules";
 import { orThrow, Refusal } from "@dwp/wire";
 import { Practice } from "../compile/practice.ts";
 import { planFileOf } from "../compile/reverse.ts";

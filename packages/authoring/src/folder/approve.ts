@@ -1,15 +1,9 @@
 import { rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { contractId } from "@dwp/contract";
-import {
-  amend,
-  assertAccess,
-  materialize,
-  type Person,
-  type PlanRef,
-  personActor,
-  TERMINAL_MARKER,
-} from "@dwp/ledger/internal";
+import { amend, materialize, type Person, type PlanRef } from "@dwp/ledger";
+import { personActor, TERMINAL_MARKER } from "@dwp/ledger/internal";
+import { assertAccess } from "@dwp/ledger/rules";
 import { asDocument, DRAFT_FILE, updateReadme, writeDraft } from "./files.ts";
 import { readLink, writeLink } from "./link.ts";
 import type { Proposal } from "./propose.ts";

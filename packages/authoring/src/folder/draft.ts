@@ -1,16 +1,12 @@
 import { renameSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Contract } from "@dwp/contract";
-import { createExclusive, findRepositoryRoot, isFile, listDir } from "@dwp/io/internal";
-import {
-  allocatePlan,
-  hasContract,
-  MANIFEST_FILE,
-  openPlan,
-  type PlanFolder,
-  plansDirOf,
-} from "@dwp/ledger/internal";
-import { instantOf, orThrow, Refusal, shellWord } from "@dwp/wire/internal";
+import { createExclusive, findRepositoryRoot, isFile, listDir } from "@dwp/io";
+import { openPlan, type PlanFolder, plansDirOf } from "@dwp/ledger";
+import { hasContract, MANIFEST_FILE } from "@dwp/ledger/folder";
+import { allocatePlan } from "@dwp/ledger/internal";
+import { instantOf, orThrow, Refusal } from "@dwp/wire";
+import { shellWord } from "@dwp/wire/shell";
 import { newHeading } from "../compile/contract.ts";
 import { compile } from "../compile/index.ts";
 import { isSameName, nameOf, slugOf } from "../file/names.ts";

@@ -1,6 +1,6 @@
 import { join, relative } from "node:path";
 import type { Contract } from "@dwp/contract";
-import { isFile, readText, writeAtomic } from "@dwp/io/internal";
+import { isFile, readText, writeAtomic } from "@dwp/io";
 import { type JsonDocument, orThrow, parseDocument, prettyJson } from "@dwp/wire";
 import { type PlanSource, parsePlanFile } from "../file/read.ts";
 import { readmeFor } from "../show/readme.ts";

@@ -1,8 +1,9 @@
 import { join, relative, resolve } from "node:path";
-import { isFile, readJsonFile, writeAtomic } from "@dwp/io/internal";
-import { listPlans, type PlanFolder, rootOf } from "@dwp/ledger/internal";
+import { isFile, readJsonFile, writeAtomic } from "@dwp/io";
+import { listPlans, type PlanFolder } from "@dwp/ledger";
+import { rootOf } from "@dwp/ledger/folder";
 import { prettyJson, Refusal } from "@dwp/wire";
-import { validate } from "@dwp/wire/internal/schema";
+import { validate } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 
 /** Which plan file a plan comes from. */

@@ -1,21 +1,11 @@
 import { basename, join, relative, resolve } from "node:path";
-import { type Contract, planAmendment, readDraft } from "@dwp/contract/internal";
-import { isFile } from "@dwp/io/internal";
-import {
-  hasContract,
-  isTaskDone,
-  listPlans,
-  liveApproval,
-  locatePlan,
-  MANIFEST_FILE,
-  openPlan,
-  type Plan,
-  type PlanRef,
-  plansDirOf,
-  storedContract,
-  unusableFolderRefusal,
-} from "@dwp/ledger/internal";
-import { instantOf, orThrow, Refusal, shellWord } from "@dwp/wire/internal";
+import { type Contract, planAmendment, readDraft } from "@dwp/contract";
+import { isFile } from "@dwp/io";
+import { listPlans, locatePlan, openPlan, type Plan, type PlanRef, plansDirOf } from "@dwp/ledger";
+import { hasContract, MANIFEST_FILE, unusableFolderRefusal } from "@dwp/ledger/folder";
+import { isTaskDone, liveApproval, storedContract } from "@dwp/ledger/queries";
+import { instantOf, orThrow, Refusal } from "@dwp/wire";
+import { shellWord } from "@dwp/wire/shell";
 import { newHeading } from "../compile/contract.ts";
 import { compile } from "../compile/index.ts";
 import { isSameName, nameOf } from "../file/names.ts";

@@ -1,5 +1,6 @@
 import type { Contract } from "@dwp/contract";
-import { markdownText, printable } from "@dwp/wire/internal";
+import { printable } from "@dwp/wire";
+import { markdownText } from "@dwp/wire/markdown";
 import { nameOf } from "../file/names.ts";
 import { termsOf } from "./terms.ts";
 import { showTerms } from "./text.ts";

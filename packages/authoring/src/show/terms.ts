@@ -8,7 +8,7 @@ import {
   type Limit,
   policyOf,
   type Task,
-} from "@dwp/contract/internal";
+} from "@dwp/contract";
 import { RATIONALES } from "../compile/defaults.ts";
 import { nameOf } from "../file/names.ts";
 

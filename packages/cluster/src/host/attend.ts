@@ -1,9 +1,11 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Run } from "@dwp/delegation/internal";
-import { contextThreshold, type Packet } from "@dwp/handoff/internal";
-import { HANDOFF_DIR, type Plan, type PlanRef } from "@dwp/ledger/internal";
-import { type Account, type AgentProgress, readCapacity, recordReading } from "@dwp/pool/internal";
+import { contextThreshold, type Packet } from "@dwp/handoff";
+import type { Plan, PlanRef } from "@dwp/ledger";
+import { HANDOFF_DIR } from "@dwp/ledger/folder";
+import { type Account, type AgentProgress, readCapacity } from "@dwp/pool";
+import { recordReading } from "@dwp/pool/internal";
 import { messagesDir } from "@dwp/succession/internal";
 import type { AgentHost } from "./host.ts";
 import type { Roster } from "./roster.ts";

@@ -9,8 +9,8 @@ import {
   type Pool,
   releaseLeases,
   surveyPool,
-} from "@dwp/pool/internal";
-import { sha256 } from "@dwp/wire/internal";
+} from "@dwp/pool";
+import { sha256 } from "@dwp/wire";
 
 /** `in_place` is the lead's serial lane, for the tasks that run one at a time. */
 export type LaneKind = "lane" | "in_place";

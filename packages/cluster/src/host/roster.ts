@@ -1,7 +1,8 @@
 import type { EffectiveAbilities } from "@dwp/abilities";
 import { addonRefusal, declaredPool, transportOf } from "@dwp/delegation/internal";
-import { declaredPoolOf, type Plan } from "@dwp/ledger/internal";
-import { type Account, type Candidate, viaOf } from "@dwp/pool/internal";
+import type { Plan } from "@dwp/ledger";
+import { declaredPoolOf } from "@dwp/ledger/queries";
+import { type Account, type Candidate, viaOf } from "@dwp/pool";
 import type { AgentHost } from "./host.ts";
 
 /** As long as the pool trusts a reading. */

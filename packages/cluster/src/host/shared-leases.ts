@@ -1,8 +1,8 @@
 /* Account leases across machines. The process that runs an agent holds the lease, so it ends when that process does. */
 import { randomUUID } from "node:crypto";
-import { type Account, type Candidate, isExclusive } from "@dwp/pool/internal";
+import { type Account, type Candidate, isExclusive } from "@dwp/pool";
 import type { Store } from "@dwp/succession/internal";
-import { isJsonObject } from "@dwp/wire/internal";
+import { isJsonObject } from "@dwp/wire";
 import type { AgentHost } from "./host.ts";
 
 /** `host`, with each lease also taken in the store, where the plan's other machines see it. */

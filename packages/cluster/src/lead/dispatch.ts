@@ -2,9 +2,11 @@
 import { join } from "node:path";
 import { LOG_FILE, type Run, type RunOutcome, recordOutcome } from "@dwp/delegation/internal";
 import { writePacket } from "@dwp/handoff";
-import { git, isFile, readJsonFile, writeAtomic } from "@dwp/io/internal";
+import { isFile, readJsonFile, writeAtomic } from "@dwp/io";
+import { git } from "@dwp/io/git";
 import type { Plan, PlanRef } from "@dwp/ledger";
-import { type Account, recordLimit } from "@dwp/pool/internal";
+import type { Account } from "@dwp/pool";
+import { recordLimit } from "@dwp/pool/internal";
 import type { Leadership, Message, Store } from "@dwp/succession/internal";
 import { prettyJson } from "@dwp/wire";
 import { dirOf, noteOf } from "@dwp/workspace/internal";

@@ -8,7 +8,8 @@ import {
   recordOutcome,
   wasLaunchedHere,
 } from "@dwp/delegation/internal";
-import { isLeadsRun, type Plan } from "@dwp/ledger/internal";
+import type { Plan } from "@dwp/ledger";
+import { isLeadsRun } from "@dwp/ledger/internal";
 import { assignmentOf, type Dispatcher, dropLaneRef, recall } from "./dispatch.ts";
 
 /** Leaves them as a crash on this machine would have, so that the usual recovery can follow. */

@@ -1,7 +1,10 @@
 /* What `--remote` adds to a lead: it begins from what was published, and publishes what a successor would need. */
-import { envOf, grantRefusal, hasContract, openPlan, type PlanRef } from "@dwp/ledger/internal";
+
+import { openPlan, type PlanRef } from "@dwp/ledger";
+import { hasContract } from "@dwp/ledger/folder";
+import { envOf, grantRefusal } from "@dwp/ledger/rules";
 import { openStore, type Store } from "@dwp/succession/internal";
-import { countOf, isRefusal, orThrow, Refusal, someOf } from "@dwp/wire/internal";
+import { countOf, isRefusal, orThrow, Refusal, someOf } from "@dwp/wire";
 import type { Say } from "../host/progress.ts";
 import { patiently } from "../remote/git-remote.ts";
 import { enableDirect, sharedStoreRefusal } from "../remote/joining.ts";

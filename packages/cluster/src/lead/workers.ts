@@ -1,4 +1,4 @@
-import { type Account, type Candidate, isExclusive } from "@dwp/pool/internal";
+import { type Account, type Candidate, isExclusive } from "@dwp/pool";
 import type { Store } from "@dwp/succession/internal";
 import { digestOf } from "@dwp/wire";
 import type { AgentHost } from "../host/host.ts";

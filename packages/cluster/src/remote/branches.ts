@@ -1,5 +1,8 @@
 /* Bringing a clone's branches and private refs in line with published ones, with no loss. */
-import { commitSnapshot, git, isAncestor, isDirectory, tryGit } from "@dwp/io/internal";
+
+import { isDirectory } from "@dwp/io";
+import { git, isAncestor, tryGit } from "@dwp/io/git";
+import { commitSnapshot } from "@dwp/io/internal";
 import { lookAtCheckout, standInOf } from "@dwp/workspace/internal";
 import type { Publication } from "./publication.ts";
 import { type LocalRef, sharedRefs, workBranch } from "./work.ts";

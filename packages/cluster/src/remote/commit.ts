@@ -1,4 +1,4 @@
-import { git } from "@dwp/io/internal";
+import { git } from "@dwp/io/git";
 
 export interface CommitDraft {
   /** Moved to the commit, whatever it held. */

@@ -1,8 +1,10 @@
 /* The names that dwp uses on a git remote, and the git commands that reach it. */
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type GitOptions, git, listDir, tryGit } from "@dwp/io/internal";
-import { isRefusal, Refusal, shellWord, someOf } from "@dwp/wire/internal";
+import { listDir } from "@dwp/io";
+import { type GitOptions, git, tryGit } from "@dwp/io/git";
+import { isRefusal, Refusal, someOf } from "@dwp/wire";
+import { shellWord } from "@dwp/wire/shell";
 
 export interface Remote {
   readonly root: string;

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { listDir } from "@dwp/io/internal";
-import { isJournalFile } from "@dwp/journal/internal";
+import { listDir } from "@dwp/io";
+import { isJournalFile } from "@dwp/journal";
 import { readBlobs } from "./publication.ts";
 
 /** How this folder's journal stands to a published one. */

@@ -2,7 +2,8 @@
 import { readConfig, setAddon } from "@dwp/config";
 import type { Plan } from "@dwp/ledger";
 import type { Store } from "@dwp/succession/internal";
-import { Refusal, shellWord } from "@dwp/wire/internal";
+import { Refusal } from "@dwp/wire";
+import { shellWord } from "@dwp/wire/shell";
 import type { Say } from "../host/progress.ts";
 import type { Publication } from "./publication.ts";
 

@@ -1,6 +1,8 @@
 import { findRepositoryRoot } from "@dwp/io";
-import { listPlans, locatePlan, planFolder, plansDirOf, selectAmong } from "@dwp/ledger/internal";
-import { isRefusal, Refusal, shellWord, someOf } from "@dwp/wire/internal";
+import { listPlans, locatePlan, plansDirOf } from "@dwp/ledger";
+import { planFolder, selectAmong } from "@dwp/ledger/folder";
+import { isRefusal, Refusal, someOf } from "@dwp/wire";
+import { shellWord } from "@dwp/wire/shell";
 import { openRemote, publishedPlans } from "./git-remote.ts";
 
 /** `locatePlan`, for a plan that may so far be only on the remote. The folder that it names need not exist. */

@@ -3,9 +3,9 @@
  * the snapshots that open attempts are judged by. The commits that it names are among its ancestors, so a single
  * ref carries everything, and nobody can fetch records without the work that they describe.
  */
-import { git, gitBytes } from "@dwp/io/internal";
+import { git, gitBytes } from "@dwp/io/git";
 import { describeProblems, orThrow, parseDocument, Refusal } from "@dwp/wire";
-import { patterned, validate } from "@dwp/wire/internal/schema";
+import { patterned, validate } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 
 export const PUBLICATION_FILE = "publication.json";

@@ -1,8 +1,12 @@
 import { basename, join, resolve } from "node:path";
-import { git, type HeldLock, headOf, isAncestor, isDirectory, withPlanLock } from "@dwp/io/internal";
-import { depthRefusal, envOf, isDelegate, type PlanRef, rootOf } from "@dwp/ledger/internal";
+import { type HeldLock, isDirectory, withPlanLock } from "@dwp/io";
+import { git, headOf, isAncestor } from "@dwp/io/git";
+import type { PlanRef } from "@dwp/ledger";
+import { rootOf } from "@dwp/ledger/folder";
+import { depthRefusal, envOf, isDelegate } from "@dwp/ledger/rules";
 import { pastSilentMembers } from "@dwp/succession/internal";
-import { countOf, orThrow, Refusal, shellWord, someOf } from "@dwp/wire/internal";
+import { countOf, orThrow, Refusal, someOf } from "@dwp/wire";
+import { shellWord } from "@dwp/wire/shell";
 import { adoptWork, movesOf } from "./branches.ts";
 import { fetchRef, openRemote, type Remote, recordsRef, trackingRef } from "./git-remote.ts";
 import { type Comparison, compareJournals } from "./histories.ts";

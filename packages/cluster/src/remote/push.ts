@@ -1,14 +1,9 @@
-import { isAncestor } from "@dwp/io/internal";
-import {
-  approvalRefusal,
-  assertAccess,
-  grantRefusal,
-  openPlan,
-  type Plan,
-  type PlanRef,
-  withLockOf,
-} from "@dwp/ledger/internal";
-import { countOf, isRefusal, orThrow, Refusal, shellWord } from "@dwp/wire/internal";
+import { isAncestor } from "@dwp/io/git";
+import { openPlan, type Plan, type PlanRef } from "@dwp/ledger";
+import { withLockOf } from "@dwp/ledger/internal";
+import { approvalRefusal, assertAccess, grantRefusal } from "@dwp/ledger/rules";
+import { countOf, isRefusal, orThrow, Refusal } from "@dwp/wire";
+import { shellWord } from "@dwp/wire/shell";
 import { branchOf } from "@dwp/workspace/internal";
 import {
   fetchRef,

@@ -1,9 +1,10 @@
 /* What a plan folder last pushed to a remote or pulled from it, so that the next exchange handles only what changed. */
 import { mkdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { explained, isFile, listDir, readText, tryGit, withLock, writeAtomic } from "@dwp/io/internal";
+import { explained, isFile, listDir, readText, withLock, writeAtomic } from "@dwp/io";
+import { tryGit } from "@dwp/io/git";
 import type { PlanRef } from "@dwp/ledger";
-import { listPlanFiles } from "@dwp/outcomes/internal";
+import { listPlanFiles } from "@dwp/outcomes";
 import { pastSilentMembers } from "@dwp/succession/internal";
 import type { Remote } from "./git-remote.ts";
 import type { Publication } from "./publication.ts";

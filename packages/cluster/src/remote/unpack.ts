@@ -1,17 +1,12 @@
 import { chmodSync, copyFileSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setImmediate as yieldToHeartbeat } from "node:timers/promises";
-import { explained, type HeldLock, hashFile, isFile, resolveInside, writeAtomic } from "@dwp/io/internal";
-import { isJournalFile } from "@dwp/journal/internal";
-import {
-  EXPORT_MANIFEST,
-  EXPORT_SCHEMA,
-  type ExportManifest,
-  HANDOFF_DIR,
-  openPlan,
-} from "@dwp/ledger/internal";
-import { isPlanFileName } from "@dwp/outcomes/internal";
-import { prettyJson, sha256 } from "@dwp/wire/internal";
+import { explained, type HeldLock, hashFile, isFile, resolveInside, writeAtomic } from "@dwp/io";
+import { isJournalFile } from "@dwp/journal";
+import { openPlan } from "@dwp/ledger";
+import { EXPORT_MANIFEST, EXPORT_SCHEMA, type ExportManifest, HANDOFF_DIR } from "@dwp/ledger/folder";
+import { isPlanFileName } from "@dwp/outcomes";
+import { prettyJson, sha256 } from "@dwp/wire";
 import { badPublication, type Publication, publishedFiles, readBlobs } from "./publication.ts";
 import { filesToPublish, type Synced, stampOf } from "./synced.ts";
 

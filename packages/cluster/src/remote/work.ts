@@ -1,6 +1,7 @@
 /* The git side of a plan: its work branch, and the private refs and snapshots that its records point at. */
-import { git, headOf, isAncestor } from "@dwp/io/internal";
-import { attemptOf, isTaskDone, latestObservedRunOf, type Plan } from "@dwp/ledger/internal";
+import { git, headOf, isAncestor } from "@dwp/io/git";
+import type { Plan } from "@dwp/ledger";
+import { attemptOf, isTaskDone, latestObservedRunOf } from "@dwp/ledger/queries";
 import { Refusal } from "@dwp/wire";
 import { branchOf, listBranches, SAVED_REFS, standInOf } from "@dwp/workspace/internal";
 import { badPublication, type Publication } from "./publication.ts";

@@ -14,13 +14,16 @@ import {
   readRun,
   recipeOf,
 } from "@dwp/delegation/internal";
-import { findPacket } from "@dwp/handoff/internal";
-import { git, isFile, redactSecrets } from "@dwp/io/internal";
-import { HANDOFF_DIR, type Plan } from "@dwp/ledger/internal";
+import { findPacket } from "@dwp/handoff";
+import { isFile, redactSecrets } from "@dwp/io";
+import { git } from "@dwp/io/git";
+import type { Plan } from "@dwp/ledger";
+import { HANDOFF_DIR } from "@dwp/ledger/folder";
 import { screenPlanFile } from "@dwp/outcomes/internal";
-import { type Account, accountNamed } from "@dwp/pool/internal";
-import { isRefusal, orThrow, Refusal, someOf } from "@dwp/wire/internal";
-import { branchOf, capture, lend, type Workspace, type WorkspacePool } from "@dwp/workspace/internal";
+import { type Account, accountNamed } from "@dwp/pool";
+import { isRefusal, orThrow, Refusal, someOf } from "@dwp/wire";
+import { capture, lend, type Workspace } from "@dwp/workspace";
+import { branchOf, type WorkspacePool } from "@dwp/workspace/internal";
 import { attend } from "../host/attend.ts";
 import type { AgentHost } from "../host/host.ts";
 import { intentOf, missingIntentOf } from "../host/intent.ts";

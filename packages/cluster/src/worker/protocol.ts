@@ -8,9 +8,9 @@
  */
 import type { RunOutcome } from "@dwp/delegation/internal";
 import type { Intent } from "@dwp/handoff";
-import type { Candidate } from "@dwp/pool/internal";
+import type { Candidate } from "@dwp/pool";
 import type { Store } from "@dwp/succession/internal";
-import { isJsonObject } from "@dwp/wire/internal";
+import { isJsonObject } from "@dwp/wire";
 
 export const OFFER_SCHEMA = "dwp/worker-offer/v1";
 export const JOB_KIND = "dwp/worker-job/v1";

@@ -1,20 +1,13 @@
 import { basename } from "node:path";
 import { effectiveAbilities } from "@dwp/abilities";
-import {
-  approvalRefusal,
-  depthRefusal,
-  envOf,
-  grantRefusal,
-  isDelegate,
-  isPlanComplete,
-  type Plan,
-  type PlanRef,
-  rootOf,
-} from "@dwp/ledger/internal";
+import { isPlanComplete, type Plan, type PlanRef } from "@dwp/ledger";
+import { rootOf } from "@dwp/ledger/folder";
+import { approvalRefusal, depthRefusal, envOf, grantRefusal, isDelegate } from "@dwp/ledger/rules";
 import { readPool } from "@dwp/pool";
 import { openStore } from "@dwp/succession/internal";
-import { isRefusal, orThrow, sha256, someOf } from "@dwp/wire/internal";
-import { locateRepository, shelfOf, WorkspacePool } from "@dwp/workspace/internal";
+import { isRefusal, orThrow, sha256, someOf } from "@dwp/wire";
+import { shelfOf } from "@dwp/workspace";
+import { locateRepository, WorkspacePool } from "@dwp/workspace/internal";
 import { thisMachine } from "../host/host.ts";
 import { DEFAULT_LANES, lanesRefusal } from "../host/lanes.ts";
 import type { Say } from "../host/progress.ts";

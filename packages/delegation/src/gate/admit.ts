@@ -2,21 +2,13 @@ import { randomBytes } from "node:crypto";
 import { type EffectiveAbilities, effectiveAbilities } from "@dwp/abilities";
 import type { Abilities } from "@dwp/config";
 import type { EventDraft } from "@dwp/journal";
-import {
-  depthRefusal,
-  envOf,
-  findTask,
-  isDelegate,
-  openForWork,
-  type Plan,
-  type PlanRef,
-  snapshotFold,
-  type Transaction,
-  transact,
-  writeSnapshot,
-} from "@dwp/ledger/internal";
-import { admitDispatch, type Books, exhaustionsDue, holdOf, resourceFold } from "@dwp/resources/internal";
-import { instantOf, Refusal } from "@dwp/wire/internal";
+import type { Plan, PlanRef } from "@dwp/ledger";
+import { openForWork, snapshotFold, type Transaction, transact, writeSnapshot } from "@dwp/ledger/internal";
+import { findTask } from "@dwp/ledger/queries";
+import { depthRefusal, envOf, isDelegate } from "@dwp/ledger/rules";
+import { admitDispatch, type Books, holdOf, resourceFold } from "@dwp/resources";
+import { exhaustionsDue } from "@dwp/resources/internal";
+import { instantOf, Refusal } from "@dwp/wire";
 import { delegationFold } from "../records.ts";
 import { launchRefusal, type Proposal } from "./conditions.ts";
 

@@ -1,8 +1,10 @@
-import { hashFile, redactSecrets } from "@dwp/io/internal";
+import { hashFile, redactSecrets } from "@dwp/io";
 import type { Actor, EventDraft } from "@dwp/journal";
-import { findEvidenceInside, type Plan, type PlanRef, type Transaction } from "@dwp/ledger/internal";
+import type { Plan, PlanRef } from "@dwp/ledger";
+import { findEvidenceInside } from "@dwp/ledger/folder";
+import type { Transaction } from "@dwp/ledger/internal";
 import { type RunEnd, settleRun } from "@dwp/resources/internal";
-import { cut, denied, type JsonObject, type Refusal, stringOf } from "@dwp/wire/internal";
+import { cut, denied, type JsonObject, type Refusal, stringOf } from "@dwp/wire";
 import { type Delegation, delegationNamed, type EndState, isOpen, workEnded } from "../records.ts";
 import { OUTCOME_FILE, outcomeOf, type Run, readRun, runFilePointer } from "../runs/files.ts";
 import { isRunLive } from "../runs/standing.ts";

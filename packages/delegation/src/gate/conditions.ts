@@ -2,9 +2,11 @@
 import { resolve } from "node:path";
 import { descriptorOf, type EffectiveAbilities } from "@dwp/abilities";
 import { generationOf, isGranted, type Task } from "@dwp/contract";
-import { surfacesOverlap } from "@dwp/io/internal";
-import { AMEND_HINT, approvalRefusal, findTask, isTaskDone, type Plan } from "@dwp/ledger/internal";
-import { denied, Refusal } from "@dwp/wire/internal";
+import { surfacesOverlap } from "@dwp/io";
+import type { Plan } from "@dwp/ledger";
+import { findTask, isTaskDone } from "@dwp/ledger/queries";
+import { AMEND_HINT, approvalRefusal } from "@dwp/ledger/rules";
+import { denied, Refusal } from "@dwp/wire";
 import { type Delegation, delegationNamed, delegationsOf, isOpen, isWriter } from "../records.ts";
 
 /** `in_place`: the lead's own writer, for the tasks that run one at a time. The standard does not count it as a delegation. */

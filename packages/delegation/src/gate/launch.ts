@@ -1,7 +1,7 @@
 import type { Abilities } from "@dwp/config";
 import type { Actor, EventDraft } from "@dwp/journal";
 import type { PlanRef } from "@dwp/ledger";
-import { type JsonObject, stringOf } from "@dwp/wire/internal";
+import { type JsonObject, stringOf } from "@dwp/wire";
 import type { DelegationState } from "../records.ts";
 import {
   admit,

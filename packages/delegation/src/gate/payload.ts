@@ -1,5 +1,5 @@
-import { isReservedNote } from "@dwp/journal/internal";
-import { type JsonObject, lengthOf, Refusal } from "@dwp/wire/internal";
+import { isReservedNote } from "@dwp/journal";
+import { type JsonObject, lengthOf, Refusal } from "@dwp/wire";
 
 export function someFields(source: object, keys: readonly string[]): Record<string, unknown> {
   return Object.fromEntries(Object.entries(source).filter(([key]) => keys.includes(key)));

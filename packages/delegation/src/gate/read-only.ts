@@ -1,8 +1,9 @@
 /* Whether a read-only delegate left its checkout as it found it. */
-import { headOf, tryGit } from "@dwp/io/internal";
+import { headOf, tryGit } from "@dwp/io/git";
 import { proseOf } from "@dwp/journal";
-import { type Plan, takeTree, treeChanges } from "@dwp/ledger/internal";
-import { sha256, someOf } from "@dwp/wire/internal";
+import type { Plan } from "@dwp/ledger";
+import { takeTree, treeChanges } from "@dwp/ledger/internal";
+import { sha256, someOf } from "@dwp/wire";
 import type { Delegation } from "../records.ts";
 import type { Run } from "../runs/files.ts";
 import { wasLaunchedHere } from "../runs/standing.ts";

@@ -8,7 +8,7 @@ import {
   type PickRequest,
   suits,
   viaOf,
-} from "@dwp/pool/internal";
+} from "@dwp/pool";
 import { declaredPool } from "../declared-pool.ts";
 import { addonRefusal } from "../gate/conditions.ts";
 import { delegationsOf } from "../records.ts";

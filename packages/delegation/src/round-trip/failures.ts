@@ -1,6 +1,8 @@
 import type { Task } from "@dwp/contract";
-import { readTail } from "@dwp/io/internal";
-import { findEvidenceInside, type Plan, runKey } from "@dwp/ledger/internal";
+import { readTail } from "@dwp/io";
+import type { Plan } from "@dwp/ledger";
+import { findEvidenceInside } from "@dwp/ledger/folder";
+import { runKey } from "@dwp/ledger/internal";
 import type { BriefSection } from "../brief.ts";
 
 const TAIL_BYTES = 3000;

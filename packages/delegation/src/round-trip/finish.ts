@@ -1,4 +1,5 @@
-import { envOf, type PlanRef } from "@dwp/ledger/internal";
+import type { PlanRef } from "@dwp/ledger";
+import { envOf } from "@dwp/ledger/rules";
 import { openForLaunch } from "../gate/admit.ts";
 import { type Collected, collectRun } from "../runs/collect.ts";
 import { type Run, readRun } from "../runs/files.ts";

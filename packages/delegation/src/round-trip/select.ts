@@ -1,4 +1,5 @@
-import { findTask, type Plan } from "@dwp/ledger/internal";
+import type { Plan } from "@dwp/ledger";
+import { findTask } from "@dwp/ledger/queries";
 import { orThrow, Refusal } from "@dwp/wire";
 import { type Delegation, delegationNamed, delegationsOf, isOpen } from "../records.ts";
 import { readRun } from "../runs/files.ts";

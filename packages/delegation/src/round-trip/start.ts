@@ -1,18 +1,10 @@
-import { contextFold, deadEndsOf } from "@dwp/context/internal";
+import { contextFold, deadEndsOf } from "@dwp/context";
 import type { Task } from "@dwp/contract";
-import {
-  depthRefusal,
-  envOf,
-  isDelegate,
-  openPlan,
-  type Plan,
-  type PlanRef,
-  startTask,
-  takeTree,
-  treeChanges,
-} from "@dwp/ledger/internal";
+import { openPlan, type Plan, type PlanRef, startTask } from "@dwp/ledger";
+import { takeTree, treeChanges } from "@dwp/ledger/internal";
+import { depthRefusal, envOf, isDelegate } from "@dwp/ledger/rules";
 import { releaseLeases } from "@dwp/pool";
-import { orThrow, Refusal, someOf } from "@dwp/wire/internal";
+import { orThrow, Refusal, someOf } from "@dwp/wire";
 import { composeBrief } from "../brief.ts";
 import {
   detectAbilities,

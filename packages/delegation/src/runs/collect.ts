@@ -1,5 +1,6 @@
 import { redactSecrets } from "@dwp/io";
-import { envOf, type PlanRef } from "@dwp/ledger/internal";
+import type { PlanRef } from "@dwp/ledger";
+import { envOf } from "@dwp/ledger/rules";
 import { releaseLeases } from "@dwp/pool";
 import { Refusal } from "@dwp/wire";
 import { transactDelegation } from "../gate/admit.ts";

@@ -1,8 +1,10 @@
 /* A run in a process of its own, so that its agent and its result outlive the command that launched it. */
-import { startDetached } from "@dwp/io/internal";
-import { envOf, type PlanRef } from "@dwp/ledger/internal";
-import { type Account, accountNamed, renewLease } from "@dwp/pool/internal";
-import { denied, orThrow, Refusal } from "@dwp/wire/internal";
+import { startDetached } from "@dwp/io/process";
+import type { PlanRef } from "@dwp/ledger";
+import { envOf } from "@dwp/ledger/rules";
+import { type Account, accountNamed } from "@dwp/pool";
+import { renewLease } from "@dwp/pool/internal";
+import { denied, orThrow, Refusal } from "@dwp/wire";
 import { declaredPool } from "../declared-pool.ts";
 import { delegationNamed, isOpen, openWithDelegations } from "../records.ts";
 import { unavailable } from "../transports/transport.ts";

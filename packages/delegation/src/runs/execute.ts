@@ -1,7 +1,8 @@
 import { join, relative, resolve } from "node:path";
-import { writeAtomic } from "@dwp/io/internal";
+import { writeAtomic } from "@dwp/io";
 import type { Plan } from "@dwp/ledger";
-import { type Account, type AgentProgress, type Screen, screenFor } from "@dwp/pool/internal";
+import type { Account, AgentProgress } from "@dwp/pool";
+import { type Screen, screenFor } from "@dwp/pool/internal";
 import { Refusal } from "@dwp/wire";
 import { workspaceEnv } from "@dwp/workspace/internal";
 import { TRANSPORTS } from "../transports/index.ts";

@@ -1,9 +1,9 @@
 /* A run's folder in the plan. Each file holds one fact and is replaced whole, so its writers need no lock. */
 import { join } from "node:path";
-import { createExclusive, isFile, readJsonFile, readText, writeAtomic } from "@dwp/io/internal";
+import { createExclusive, isFile, readJsonFile, readText, writeAtomic } from "@dwp/io";
 import type { Plan } from "@dwp/ledger";
-import type { AgentStatus, Tokens, Via } from "@dwp/pool/internal";
-import { type Instant, isJsonObject, prettyJson, Refusal } from "@dwp/wire/internal";
+import type { AgentStatus, Tokens, Via } from "@dwp/pool";
+import { type Instant, isJsonObject, prettyJson, Refusal } from "@dwp/wire";
 import type { Mode } from "../gate/conditions.ts";
 
 const BRIEF_FILE = "brief.md";

@@ -1,6 +1,8 @@
 import { join } from "node:path";
-import { isDirectory, isFile } from "@dwp/io/internal";
-import { isLeadsRun, latestDelegationOf, type Plan } from "@dwp/ledger/internal";
+import { isDirectory, isFile } from "@dwp/io";
+import type { Plan } from "@dwp/ledger";
+import { isLeadsRun } from "@dwp/ledger/internal";
+import { latestDelegationOf } from "@dwp/ledger/queries";
 import { dirOf, noteOf } from "@dwp/workspace/internal";
 import { type Run, readRun } from "./files.ts";
 

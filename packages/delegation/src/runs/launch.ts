@@ -1,10 +1,11 @@
 import { descriptorOf, type EffectiveAbilities } from "@dwp/abilities";
 import { findSecret } from "@dwp/io";
 import type { EventDraft, Payload } from "@dwp/journal";
-import { agentStarted, type Plan, type PlanRef } from "@dwp/ledger/internal";
-import { type Account, viaOf } from "@dwp/pool/internal";
+import type { Plan, PlanRef } from "@dwp/ledger";
+import { agentStarted } from "@dwp/ledger/internal";
+import { type Account, viaOf } from "@dwp/pool";
 import { IN_PLACE_RUN } from "@dwp/resources/internal";
-import { cut, Refusal, sha256 } from "@dwp/wire/internal";
+import { cut, Refusal, sha256 } from "@dwp/wire";
 import {
   admit,
   appendToBooks,

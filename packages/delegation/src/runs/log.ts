@@ -1,5 +1,5 @@
 /* An agent's log. It is screened as it is written, since only here is it known which values the account was given. */
-import { openCappedLog } from "@dwp/io/internal";
+import { openCappedLog } from "@dwp/io/process";
 import type { Screen } from "@dwp/pool/internal";
 
 export interface AgentLog {

@@ -1,6 +1,6 @@
 import { hostname } from "node:os";
-import { isProcessAlive, processStartMark } from "@dwp/io/internal";
-import { instantOf } from "@dwp/wire/internal";
+import { isProcessAlive, processStartMark } from "@dwp/io/process";
+import { instantOf } from "@dwp/wire";
 import { outcomeOf, type ProcessNote, type Run, readFact, writeFact } from "./files.ts";
 
 /** `orphaned`: the agent lives and the dwp that watched it does not. `lost`: neither lives, and there is no outcome. */

@@ -1,6 +1,7 @@
 /* Waiting for a run, or ending it, from any process: also one that did not start it. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { endProcessTree, redactSecrets } from "@dwp/io/internal";
+import { redactSecrets } from "@dwp/io";
+import { endProcessTree } from "@dwp/io/process";
 import { TRANSPORTS } from "../transports/index.ts";
 import type { Watch } from "../transports/transport.ts";
 import { hasStarted, saverFor, stopped, withdraw } from "./execute.ts";

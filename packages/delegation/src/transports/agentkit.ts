@@ -1,14 +1,6 @@
-import { captureProcess } from "@dwp/io/internal";
-import {
-  type AgentReport,
-  accountEnv,
-  lastLine,
-  maybe,
-  outputReader,
-  parsedAs,
-  profileOf,
-  recordLimit,
-} from "@dwp/pool/internal";
+import { captureProcess } from "@dwp/io/process";
+import { type AgentReport, profileOf } from "@dwp/pool";
+import { accountEnv, lastLine, maybe, outputReader, parsedAs, recordLimit } from "@dwp/pool/internal";
 import * as z from "zod/mini";
 import type { RunOutcome } from "../runs/files.ts";
 import { type Job, outcomeFrom, type Transport, unavailable } from "./transport.ts";

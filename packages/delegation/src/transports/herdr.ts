@@ -1,4 +1,4 @@
-import { type CapturedProcess, captureProcess, type ProcessOptions } from "@dwp/io/internal";
+import { type CapturedProcess, captureProcess, type ProcessOptions } from "@dwp/io/process";
 import { lastLine, type Screen } from "@dwp/pool/internal";
 import type { RunOutcome } from "../runs/files.ts";
 import { type Transport, unavailable, type Watch } from "./transport.ts";

@@ -1,4 +1,4 @@
-import { runAgent, type Via } from "@dwp/pool/internal";
+import { runAgent, type Via } from "@dwp/pool";
 import type { RunOutcome } from "../runs/files.ts";
 import { agentkit } from "./agentkit.ts";
 import { herdr } from "./herdr.ts";

@@ -1,4 +1,5 @@
-import type { Account, AgentReport, AgentRunOptions, Screen } from "@dwp/pool/internal";
+import type { Account, AgentReport, AgentRunOptions } from "@dwp/pool";
+import type { Screen } from "@dwp/pool/internal";
 import type { RunOutcome } from "../runs/files.ts";
 
 /** What a transport is given. It reports each process that stands for the agent through `onSpawn`. */

@@ -1,5 +1,5 @@
-import { git } from "@dwp/io/internal";
-import { Refusal, someOf } from "@dwp/wire/internal";
+import { git } from "@dwp/io/git";
+import { Refusal, someOf } from "@dwp/wire";
 
 /** Moves a checkout forward. Git keeps edits to other files, staged or not, and changes nothing if one is in the way. */
 export async function fastForward(root: string, commit: string): Promise<Refusal | undefined> {

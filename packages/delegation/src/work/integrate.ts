@@ -1,24 +1,13 @@
 /* Merging a delegate's work into the person's checkout, because they ask for it. */
 import type { Task } from "@dwp/contract";
-import { tryGit } from "@dwp/io/internal";
-import {
-  approvalRefusal,
-  envOf,
-  findTask,
-  type Plan,
-  type PlanRef,
-  type Transaction,
-  workMerged,
-} from "@dwp/ledger/internal";
-import { denied, orThrow, Refusal, someOf } from "@dwp/wire/internal";
-import {
-  type Captured,
-  commitAt,
-  isManifest,
-  mergeWork,
-  openRepository,
-  runSetup,
-} from "@dwp/workspace/internal";
+import { tryGit } from "@dwp/io/git";
+import type { Plan, PlanRef } from "@dwp/ledger";
+import { type Transaction, workMerged } from "@dwp/ledger/internal";
+import { findTask } from "@dwp/ledger/queries";
+import { approvalRefusal, envOf } from "@dwp/ledger/rules";
+import { denied, orThrow, Refusal, someOf } from "@dwp/wire";
+import { type Captured, openRepository } from "@dwp/workspace";
+import { commitAt, isManifest, mergeWork, runSetup } from "@dwp/workspace/internal";
 import { openForLaunch, transactDelegation } from "../gate/admit.ts";
 import { type Delegation, delegationNamed, delegationsOf, isOpen } from "../records.ts";
 import { type Run, readRun } from "../runs/files.ts";

@@ -1,7 +1,9 @@
-import { type Task, testsOf } from "@dwp/contract/internal";
-import { pathMatcher } from "@dwp/io/internal";
-import { AMEND_HINT, judgeScope, type Plan } from "@dwp/ledger/internal";
-import { Refusal, someOf } from "@dwp/wire/internal";
+import { type Task, testsOf } from "@dwp/contract";
+import { pathMatcher } from "@dwp/io";
+import type { Plan } from "@dwp/ledger";
+import { judgeScope } from "@dwp/ledger/internal";
+import { AMEND_HINT } from "@dwp/ledger/rules";
+import { Refusal, someOf } from "@dwp/wire";
 
 /** What a task's agent may change. A task that names no surface has the contract's allowed paths. */
 export function writablePaths({ contract, policy }: Pick<Plan, "contract" | "policy">, task: Task): string[] {

@@ -1,8 +1,9 @@
 /* What a plan asks of its workspaces: how they are prepared, and what may be taken from them. */
 import type { Task } from "@dwp/contract";
-import { pathMatcher } from "@dwp/io/internal";
-import { excludedPaths, type Plan } from "@dwp/ledger/internal";
-import { denied, type Refusal, someOf } from "@dwp/wire/internal";
+import { pathMatcher } from "@dwp/io";
+import type { Plan } from "@dwp/ledger";
+import { excludedPaths } from "@dwp/ledger/internal";
+import { denied, type Refusal, someOf } from "@dwp/wire";
 import type { CaptureTerms, Recipe, Withheld } from "@dwp/workspace";
 import { inScopeOf, scopeRefusal } from "./scope.ts";
 

@@ -1,29 +1,33 @@
 /* The workspace of a delegation by hand, from its making to its end. */
-import { envOf, type Plan, type PlanRef } from "@dwp/ledger/internal";
+
+import type { Plan, PlanRef } from "@dwp/ledger";
+import { envOf } from "@dwp/ledger/rules";
+import {
+  type Captured,
+  capture,
+  checkOut,
+  discard,
+  findSupplies,
+  lend,
+  openRepository,
+  type Repository,
+  type Saved,
+  shelfOf,
+  workspaceOn,
+} from "@dwp/workspace";
 import {
   advanceBranch,
   branchOf,
-  type Captured,
-  capture,
   captureCheckout,
-  checkOut,
   commitAt,
   dirOf,
-  discard,
-  findSupplies,
   leftOutNotice,
-  lend,
   linkedWorktreesOf,
   noteOf,
-  openRepository,
-  type Repository,
   retireBranch,
   retireLinkedWorktree,
-  type Saved,
-  shelfOf,
   stateOfBranch,
   workspaceAt,
-  workspaceOn,
 } from "@dwp/workspace/internal";
 import type { Run, Worktree } from "../runs/files.ts";
 import { keptPath } from "../runs/kept.ts";

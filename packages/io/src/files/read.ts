@@ -14,7 +14,7 @@ import {
   statSync,
 } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
-import { byCodePoint, type JsonDocument, orThrow, parseDocument, Refusal } from "@dwp/wire/internal";
+import { byCodePoint, type JsonDocument, orThrow, parseDocument, Refusal } from "@dwp/wire";
 import { errorCode, explained, isAbsence } from "./errors.ts";
 
 const MAX_TEXT_BYTES = 16 * 1024 * 1024;

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isRefusal, Refusal, shellWord } from "@dwp/wire/internal";
+import { isRefusal, Refusal } from "@dwp/wire";
+import { shellWord } from "@dwp/wire/shell";
 import { withPatience } from "../process/interruption.ts";
 import { runHelper } from "../process/run.ts";
 import { redactSecrets } from "../secrets.ts";

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sha256 } from "@dwp/wire/internal";
+import { sha256 } from "@dwp/wire";
 import { errorCode } from "../files/errors.ts";
 import { linkUnlessTaken, temporarySibling } from "../files/write.ts";
 import { isGone, OWNER_FILE, type Owner, ownerText, readOwner, type Sighting } from "./owner.ts";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
-import { instantOf } from "@dwp/wire/internal";
+import { instantOf } from "@dwp/wire";
 import { errorCode } from "../files/errors.ts";
 import { isProcessAlive, processStartMark } from "../process/table.ts";
 

@@ -1,5 +1,5 @@
-import { criterionId, limitId, taskId } from "@dwp/contract/internal";
-import { amount, hex64, integer, patterned, sized, text, withKeywords } from "@dwp/wire/internal/schema";
+import { criterionId, limitId, taskId } from "@dwp/contract";
+import { amount, hex64, integer, patterned, sized, text, withKeywords } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 
 /**

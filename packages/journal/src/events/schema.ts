@@ -1,5 +1,5 @@
-import { type Generation, planName } from "@dwp/contract/internal";
-import { hex64, integer, schemaUrl, sized, text, time, withKeywords } from "@dwp/wire/internal/schema";
+import { type Generation, planName } from "@dwp/contract";
+import { hex64, integer, schemaUrl, sized, text, time, withKeywords } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { PAYLOADS, type Strictness } from "./payloads.ts";
 import type { EventType, JournalEvent } from "./types.ts";

@@ -1,6 +1,6 @@
 import { type Contract, type ContractIndex, type Generation, generationOf } from "@dwp/contract";
-import { inlineJson, isJsonObject, type Problem } from "@dwp/wire/internal";
-import { type Validated, validate } from "@dwp/wire/internal/schema";
+import { inlineJson, isJsonObject, type Problem } from "@dwp/wire";
+import { type Validated, validate } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import type { Strictness } from "./payloads.ts";
 import { ruleProblems } from "./rules.ts";

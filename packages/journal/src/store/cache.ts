@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { deserialize, serialize } from "node:v8";
-import { sha256 } from "@dwp/wire/internal";
+import { sha256 } from "@dwp/wire";
 
 /** Derived data: deleting this folder of a plan changes no answer. */
 export const CACHE_DIR = ".cache";

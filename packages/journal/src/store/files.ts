@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
-import { errorCode, listDir } from "@dwp/io/internal";
+import { errorCode, listDir } from "@dwp/io";
 
 export const JOURNAL_FILE = "journal.ndjson";
 

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { closeSync, openSync } from "node:fs";
-import { describeProblems, LineSplitter, parseJsonLine } from "@dwp/wire/internal";
+import { describeProblems, LineSplitter, parseJsonLine } from "@dwp/wire";
 import type { JournalEvent } from "../events/types.ts";
 import { validateEvent } from "../events/validate.ts";
 import { chunksOf } from "./files.ts";

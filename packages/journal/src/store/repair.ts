@@ -1,7 +1,7 @@
 import { closeSync, openSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomic } from "@dwp/io";
-import { sha256 } from "@dwp/wire/internal";
+import { sha256 } from "@dwp/wire";
 import type { EventDraft } from "../events/types.ts";
 import { appendBytes, assertLiveSize } from "./append.ts";
 import { chunksOf, JOURNAL_FILE } from "./files.ts";

@@ -1,5 +1,5 @@
 import { createReadStream, rmSync } from "node:fs";
-import { openCappedLog } from "@dwp/io/internal";
+import { openCappedLog } from "@dwp/io/process";
 
 export interface CheckLog {
   stdout(chunk: Uint8Array): void;

@@ -1,4 +1,4 @@
-import { shellTokens } from "@dwp/wire/internal";
+import { shellTokens } from "@dwp/wire/shell";
 
 /** Whether `given` is the declared check: the same text, or the same words in an array. */
 export function isDeclaredCheck(given: string | readonly string[], declared: string): boolean {

@@ -1,4 +1,4 @@
-import { cut } from "@dwp/wire/internal";
+import { cut } from "@dwp/wire";
 import { SIGNS, type Tally } from "./runners.ts";
 import { isSilentByDesign } from "./silent-tools.ts";
 import { unwrapperFor } from "./wrappers.ts";

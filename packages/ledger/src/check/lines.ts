@@ -1,6 +1,6 @@
 import { StringDecoder } from "node:string_decoder";
 import { stripVTControlCharacters } from "node:util";
-import { type LinePiece, LineSplitter } from "@dwp/wire/internal";
+import { type LinePiece, LineSplitter } from "@dwp/wire";
 
 export interface LineReader {
   write(chunk: Uint8Array): void;

@@ -1,4 +1,4 @@
-import { type ProcessResult, runProcess } from "@dwp/io/internal";
+import { type ProcessResult, runProcess } from "@dwp/io/process";
 import { openCheckLog } from "./check-log.ts";
 import { judgeEmptyPass } from "./empty-pass.ts";
 import { checkEnvironment } from "./environment.ts";

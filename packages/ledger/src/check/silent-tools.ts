@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { simpleCommands } from "@dwp/wire/internal";
+import { simpleCommands } from "@dwp/wire/shell";
 
 /** Tools that say nothing when all is well. Each pattern is matched from the program's name on. */
 const SILENT_TOOLS = [

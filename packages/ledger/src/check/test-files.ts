@@ -1,4 +1,4 @@
-import { simpleCommands } from "@dwp/wire/internal";
+import { simpleCommands } from "@dwp/wire/shell";
 import { isSilentByDesign } from "./silent-tools.ts";
 
 export const TEST_FILE = /(^|\/)(tests?|__tests__|spec)\/|(^|[/._-])(test|spec)[._-]|\.bats$/;

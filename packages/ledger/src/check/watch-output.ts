@@ -1,4 +1,4 @@
-import { cut } from "@dwp/wire/internal";
+import { cut } from "@dwp/wire";
 
 const TAIL_LINES = 30;
 const TAIL_WIDTH = 400;

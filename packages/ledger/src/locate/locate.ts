@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
-import { isDirectory, isFile } from "@dwp/io/internal";
-import { isRefusal, orRefusal, Refusal, someOf } from "@dwp/wire/internal";
+import { isDirectory, isFile } from "@dwp/io";
+import { isRefusal, orRefusal, Refusal, someOf } from "@dwp/wire";
 import { liveContract } from "../plans/contracts.ts";
 import { folderRefusal, hasContract } from "../plans/folder.ts";
 import { openPlan } from "../plans/open.ts";

@@ -1,7 +1,8 @@
 /* From a `--plan` value to a plan, and back. */
 import { basename, dirname } from "node:path";
 import { findRepositoryRoot } from "@dwp/io";
-import { unlessRefused, withPlanFlag } from "@dwp/wire/internal";
+import { unlessRefused } from "@dwp/wire";
+import { withPlanFlag } from "@dwp/wire/internal";
 import { plansDirOf } from "../plans/select.ts";
 import { locatePlan } from "./locate.ts";
 

@@ -1,6 +1,6 @@
 import { mkdirSync, rmdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { explained, isFile, listDir, readText, withLock, writeAtomic } from "@dwp/io/internal";
+import { explained, isFile, listDir, readText, withLock, writeAtomic } from "@dwp/io";
 import { Refusal } from "@dwp/wire";
 import { listPlans, type PlanFolder } from "./select.ts";
 

@@ -1,6 +1,6 @@
-import { type Contract, contractId } from "@dwp/contract/internal";
+import { type Contract, contractId } from "@dwp/contract";
 import { buildKey, readCached, writeCached } from "@dwp/journal/internal";
-import { type JsonDocument, sha256 } from "@dwp/wire/internal";
+import { type JsonDocument, sha256 } from "@dwp/wire";
 import { liveDocument, recordedContract } from "./contracts.ts";
 
 const CACHE_NAME = "contract.checkpoint";

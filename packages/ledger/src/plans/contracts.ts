@@ -1,15 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Contract, contractId, readContract } from "@dwp/contract";
-import { explained, readText } from "@dwp/io/internal";
-import {
-  isJsonObject,
-  isRefusal,
-  type JsonDocument,
-  orThrow,
-  parseDocument,
-  Refusal,
-} from "@dwp/wire/internal";
+import { explained, readText } from "@dwp/io";
+import { isJsonObject, isRefusal, type JsonDocument, orThrow, parseDocument, Refusal } from "@dwp/wire";
 import { CONTRACT_FILE, CONTRACTS_DIR, chainFiles } from "./folder.ts";
 
 /**

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { isFile, readJsonFile } from "@dwp/io/internal";
+import { isFile, readJsonFile } from "@dwp/io";
 import { describeProblems, Refusal } from "@dwp/wire";
-import { validate } from "@dwp/wire/internal/schema";
+import { validate } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 
 export const EXPORT_MANIFEST = "EXPORT_MANIFEST.json";

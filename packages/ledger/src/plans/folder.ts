@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { findRepositoryRoot, isDirectory, isFile, listDir, resolveInside } from "@dwp/io/internal";
-import { Refusal, textOf } from "@dwp/wire/internal";
+import { findRepositoryRoot, isDirectory, isFile, listDir, resolveInside } from "@dwp/io";
+import { Refusal, textOf } from "@dwp/wire";
 import { EXPORT_MANIFEST } from "./export-manifest.ts";
 import { fieldsOf } from "./packets.ts";
 

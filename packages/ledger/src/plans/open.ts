@@ -7,7 +7,7 @@ import {
   type Policy,
   policyOf,
 } from "@dwp/contract";
-import { isFile } from "@dwp/io/internal";
+import { isFile } from "@dwp/io";
 import { type History, type ReplayOptions, readHistory } from "@dwp/journal";
 import type { Caller } from "@dwp/succession";
 import { orThrow } from "@dwp/wire";

@@ -1,7 +1,7 @@
 /* Where handoff packets lie. `@dwp/handoff` writes them; the ledger must know which were accepted. */
 import { join } from "node:path";
-import { isFile, listDir, readJsonFile } from "@dwp/io/internal";
-import { isJsonObject, type JsonObject, unlessRefused } from "@dwp/wire/internal";
+import { isFile, listDir, readJsonFile } from "@dwp/io";
+import { isJsonObject, type JsonObject, unlessRefused } from "@dwp/wire";
 
 export const HANDOFF_DIR = "analysis_results/handoff";
 

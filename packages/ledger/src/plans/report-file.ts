@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { relative } from "node:path";
-import { isFile, readText, resolveInside, writeAtomic } from "@dwp/io/internal";
+import { isFile, readText, resolveInside, writeAtomic } from "@dwp/io";
 import { Refusal } from "@dwp/wire";
 import type { Plan } from "./open.ts";
 

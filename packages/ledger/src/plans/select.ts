@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { findRepositoryRoot, isDirectory, listDir } from "@dwp/io/internal";
-import { Refusal, someOf } from "@dwp/wire/internal";
+import { findRepositoryRoot, isDirectory, listDir } from "@dwp/io";
+import { Refusal, someOf } from "@dwp/wire";
 
 export interface PlanFolder {
   readonly name: string;

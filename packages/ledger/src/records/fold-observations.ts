@@ -1,4 +1,4 @@
-import { type Entry, isReservedStatement, type JournalEvent } from "@dwp/journal/internal";
+import { type Entry, isReservedStatement, type JournalEvent } from "@dwp/journal";
 import { changeAttempt } from "./fold-attempts.ts";
 import { invariantMark, isConfirmed, uncontrolledMark } from "./marks.ts";
 import {

@@ -1,5 +1,7 @@
 /* What the ledger seals into the note of each kind of event. Journals store it, so a field may be added but never changed. */
-import { defineMark, type Entry, type FactsOf, type MarkFacts } from "@dwp/journal/internal";
+
+import type { Entry } from "@dwp/journal";
+import { defineMark, type FactsOf, type MarkFacts } from "@dwp/journal/internal";
 import * as z from "zod/mini";
 import { TERMINAL_MARKER } from "./vocabulary.ts";
 

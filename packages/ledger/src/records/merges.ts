@@ -1,5 +1,7 @@
 /* Which commit holds the work of each task that `dwp run` finished. */
-import { defineStatement, type Fold } from "@dwp/journal/internal";
+
+import type { Fold } from "@dwp/journal";
+import { defineStatement } from "@dwp/journal/internal";
 import * as z from "zod/mini";
 import { taskDone } from "./statements.ts";
 

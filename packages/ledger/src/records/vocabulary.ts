@@ -1,5 +1,5 @@
 /* The strings of the standard that carry meaning, and the keys under which the ledger indexes its records. */
-import { sha256 } from "@dwp/wire/internal";
+import { sha256 } from "@dwp/wire";
 
 export const REVIEW_STATES: readonly string[] = ["clean", "critical", "missing", "error", "incomplete"];
 

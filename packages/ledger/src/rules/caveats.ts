@@ -1,5 +1,5 @@
 import type { Task } from "@dwp/contract";
-import { someOf } from "@dwp/wire/internal";
+import { someOf } from "@dwp/wire";
 import type { Plan } from "../plans/open.ts";
 import { checkKey } from "../records/vocabulary.ts";
 import { closuresOf } from "./closure.ts";

@@ -1,6 +1,6 @@
 /* The one rule for "is this criterion closed?". `complete`, `status`, `closure` and the scheduler all ask here. */
 
-import { type Criterion, isControlled, isRunnable, type Task } from "@dwp/contract/internal";
+import { type Criterion, isControlled, isRunnable, type Task } from "@dwp/contract";
 import type { Plan } from "../plans/open.ts";
 import { isEverApproved } from "../records/fold.ts";
 import { newest } from "../records/queries.ts";

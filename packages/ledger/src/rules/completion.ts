@@ -1,7 +1,7 @@
-import { isRunnable, type Task } from "@dwp/contract/internal";
-import { pathMatcher } from "@dwp/io/internal";
-import { describeTampering } from "@dwp/journal/internal";
-import { denied, Refusal, someOf } from "@dwp/wire/internal";
+import { isRunnable, type Task } from "@dwp/contract";
+import { pathMatcher } from "@dwp/io";
+import { describeTampering } from "@dwp/journal";
+import { denied, Refusal, someOf } from "@dwp/wire";
 import type { Plan } from "../plans/open.ts";
 import type { Attempt } from "../records/types.ts";
 import { runKey } from "../records/vocabulary.ts";

@@ -1,4 +1,4 @@
-import { shellWord } from "@dwp/wire/internal";
+import { shellWord } from "@dwp/wire/shell";
 import type { Plan } from "../plans/open.ts";
 import type { InvariantResult } from "../records/types.ts";
 import { checkKey } from "../records/vocabulary.ts";

@@ -1,5 +1,5 @@
-import { type Capability, commandName, isGranted, isRunnable, type Task } from "@dwp/contract/internal";
-import { Refusal, someOf } from "@dwp/wire/internal";
+import { type Capability, commandName, isGranted, isRunnable, type Task } from "@dwp/contract";
+import { Refusal, someOf } from "@dwp/wire";
 import type { Plan } from "../plans/open.ts";
 import type { Approval, Attempt } from "../records/types.ts";
 

@@ -1,5 +1,5 @@
-import { type Actor, isReservedNote, isReservedStatement } from "@dwp/journal/internal";
-import { type JsonObject, Refusal, textOf } from "@dwp/wire/internal";
+import { type Actor, isReservedNote, isReservedStatement } from "@dwp/journal";
+import { type JsonObject, Refusal, textOf } from "@dwp/wire";
 import type { Plan } from "../plans/open.ts";
 import { approvalRefusal } from "./preconditions.ts";
 

@@ -1,7 +1,7 @@
 import { type Contract, contractId, generationOf, indexContract, type Task } from "@dwp/contract";
-import type { Archive, Entry, Fold } from "@dwp/journal/internal";
+import type { Archive, Entry, Fold } from "@dwp/journal";
 import { canonicalJson, parseJson } from "@dwp/wire";
-import { schemaUrl } from "@dwp/wire/internal/schema";
+import { schemaUrl } from "@dwp/wire/schema";
 import type { Plan } from "../plans/open.ts";
 import { recordsFold } from "../records/fold.ts";
 import { runKey } from "../records/vocabulary.ts";

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/nursery/useExplicitReturnType: the types are inferred from the schemas
-import { criterionId, planFolderName, taskId } from "@dwp/contract/internal";
-import { hex64, integer, patterned, schemaUrl, withKeywords } from "@dwp/wire/internal/schema";
+import { criterionId, planFolderName, taskId } from "@dwp/contract";
+import { hex64, integer, patterned, schemaUrl, withKeywords } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 
 export type Snapshot = z.output<ReturnType<typeof snapshotSchema>>;

@@ -1,6 +1,7 @@
 /* The tree leaves ignored files out, but `protect` may name one, such as `.env`. */
 import { join } from "node:path";
-import { isFile, pathMatcher, tryGit } from "@dwp/io/internal";
+import { isFile, pathMatcher } from "@dwp/io";
+import { tryGit } from "@dwp/io/git";
 import type { Plan } from "../plans/open.ts";
 import { snapshotSurface, surfaceChanges } from "./surface.ts";
 

@@ -1,16 +1,8 @@
 /* Outside git, a tree is a list of file digests, kept in the plan under its own digest. */
 import { lstatSync, readlinkSync } from "node:fs";
 import { join, posix } from "node:path";
-import {
-  type ChangedPath,
-  hashFile,
-  isFile,
-  listDir,
-  literalBase,
-  pathMatcher,
-  readJsonFile,
-  writeAtomic,
-} from "@dwp/io/internal";
+import { hashFile, isFile, listDir, literalBase, pathMatcher, readJsonFile, writeAtomic } from "@dwp/io";
+import type { ChangedPath } from "@dwp/io/git";
 import { digestOf, prettyJson } from "@dwp/wire";
 import type { Plan } from "../plans/open.ts";
 

@@ -1,7 +1,9 @@
 /* "The tree": the content of the files that a check could have read, named by one id. */
 import { relative } from "node:path";
-import { ownPathsOf, type Task } from "@dwp/contract/internal";
-import { type ChangedPath, changedPaths, pathMatcher, snapshotTree, watchTree } from "@dwp/io/internal";
+import { ownPathsOf, type Task } from "@dwp/contract";
+import { pathMatcher } from "@dwp/io";
+import { type ChangedPath, changedPaths } from "@dwp/io/git";
+import { snapshotTree, watchTree } from "@dwp/io/internal";
 import type { Plan } from "../plans/open.ts";
 import { isSurfaceId, snapshotSurface, surfaceChanges } from "./surface.ts";
 

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type AmendmentChanges, type Contract, contractId, planAmendment } from "@dwp/contract/internal";
-import { isFile, redactSecrets, writeAtomic } from "@dwp/io/internal";
+import { type AmendmentChanges, type Contract, contractId, planAmendment } from "@dwp/contract";
+import { isFile, redactSecrets, writeAtomic } from "@dwp/io";
 import type { Payload } from "@dwp/journal";
-import { cut, isBlank, type JsonDocument, orThrow, prettyJson, Refusal } from "@dwp/wire/internal";
+import { cut, isBlank, type JsonDocument, orThrow, prettyJson, Refusal } from "@dwp/wire";
 import { pendingPath, revisionPath, storedContract } from "../plans/contracts.ts";
 import { CONTRACT_FILE } from "../plans/folder.ts";
 import type { Plan, PlanRef } from "../plans/open.ts";

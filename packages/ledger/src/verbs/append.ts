@@ -1,5 +1,5 @@
 import { type Actor, type EventDraft, type JournalEvent, readHistory } from "@dwp/journal";
-import { canonicalJson, type JsonObject, orThrow, Refusal, textOf } from "@dwp/wire/internal";
+import { canonicalJson, type JsonObject, orThrow, Refusal, textOf } from "@dwp/wire";
 import { findEvidence } from "../plans/folder.ts";
 import type { Plan, PlanRef } from "../plans/open.ts";
 import { rawAppendRefusal, rawApprovalRefusal } from "../rules/raw-append.ts";

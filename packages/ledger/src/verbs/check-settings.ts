@@ -1,4 +1,5 @@
-import { Refusal, shellWord } from "@dwp/wire/internal";
+import { Refusal } from "@dwp/wire";
+import { shellWord } from "@dwp/wire/shell";
 import type { Plan, PlanRef } from "../plans/open.ts";
 import type { Intent } from "../rules/preconditions.ts";
 import { hasBeenSeenToFail } from "../rules/task-state.ts";

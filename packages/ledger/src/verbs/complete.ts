@@ -1,6 +1,6 @@
-import { isRunnable, type Task } from "@dwp/contract/internal";
-import { pathMatcher, redactSecrets } from "@dwp/io/internal";
-import { orThrow, Refusal } from "@dwp/wire/internal";
+import { isRunnable, type Task } from "@dwp/contract";
+import { pathMatcher, redactSecrets } from "@dwp/io";
+import { orThrow, Refusal } from "@dwp/wire";
 import { CONTRACT_FILE } from "../plans/folder.ts";
 import type { Plan, PlanRef } from "../plans/open.ts";
 import { uncontrolledMark } from "../records/marks.ts";

@@ -3,10 +3,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Task } from "@dwp/contract";
-import { appendSynced, isFile, resolveInside } from "@dwp/io/internal";
+import { appendSynced, isFile, resolveInside } from "@dwp/io";
 import type { JournalEvent } from "@dwp/journal";
 import { canonicalJson } from "@dwp/wire";
-import { hex64, lazyGuard, parseIfValid } from "@dwp/wire/internal/schema";
+import { hex64, lazyGuard, parseIfValid } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { EVIDENCE_FILE } from "../plans/folder.ts";
 import type { Plan } from "../plans/open.ts";

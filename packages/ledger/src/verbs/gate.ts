@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { redactSecrets } from "@dwp/io";
 import type { JournalEvent } from "@dwp/journal";
-import { cut, digestOf, float, orThrow, Refusal } from "@dwp/wire/internal";
+import { cut, digestOf, float, orThrow, Refusal } from "@dwp/wire";
 import { isDeclaredCheck } from "../check/declared-check.ts";
 import { runCheck } from "../check/run-check.ts";
 import { openPlan, type Plan, type PlanRef } from "../plans/open.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Task } from "@dwp/contract";
-import { hashFile, isFile } from "@dwp/io/internal";
+import { hashFile, isFile } from "@dwp/io";
 import { isRedactedCopy, readExportManifest } from "../plans/export-manifest.ts";
 import type { Plan } from "../plans/open.ts";
 import type { Pair, Run } from "../records/types.ts";

@@ -1,6 +1,7 @@
 import { basename, join, resolve } from "node:path";
-import { type Contract, contractId, manifestFor, readDraft, stamped } from "@dwp/contract/internal";
-import { isFile, readJsonFile, writeAtomic } from "@dwp/io/internal";
+import { type Contract, contractId, manifestFor, readDraft } from "@dwp/contract";
+import { stamped } from "@dwp/contract/internal";
+import { isFile, readJsonFile, writeAtomic } from "@dwp/io";
 import type { Payload } from "@dwp/journal";
 import { canonicalJson, type JsonDocument, orThrow, prettyJson, Refusal } from "@dwp/wire";
 import { storedContract } from "../plans/contracts.ts";

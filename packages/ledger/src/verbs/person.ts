@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isFile, listDir } from "@dwp/io/internal";
+import { isFile, listDir } from "@dwp/io";
 import type { Actor } from "@dwp/journal";
-import { isBlank, lengthOf, Refusal, sha256 } from "@dwp/wire/internal";
+import { isBlank, lengthOf, Refusal, sha256 } from "@dwp/wire";
 
 /** The person on whose word a verb acts. */
 export interface Person {

@@ -1,10 +1,5 @@
-import {
-  acknowledgementMark,
-  describeBadLine,
-  describeTampering,
-  dropBadLines,
-  keepAside,
-} from "@dwp/journal/internal";
+import { describeBadLine, describeTampering } from "@dwp/journal";
+import { acknowledgementMark, dropBadLines, keepAside } from "@dwp/journal/internal";
 import type { PlanRef } from "../plans/open.ts";
 import { reopeningMark } from "../records/marks.ts";
 import { type Transaction, transact } from "../write/transaction.ts";

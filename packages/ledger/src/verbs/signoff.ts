@@ -1,5 +1,5 @@
-import { hashFile } from "@dwp/io/internal";
-import { orThrow, Refusal, someOf } from "@dwp/wire/internal";
+import { hashFile } from "@dwp/io";
+import { orThrow, Refusal, someOf } from "@dwp/wire";
 import type { Plan, PlanRef } from "../plans/open.ts";
 import { confirmationMark } from "../records/marks.ts";
 import { SIGNOFF_COMMAND } from "../records/vocabulary.ts";

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { hashFile, sweepTemporaries, syncDirectory } from "@dwp/io/internal";
+import { hashFile, syncDirectory } from "@dwp/io";
+import { sweepTemporaries } from "@dwp/io/internal";
 import type { Plan } from "../plans/open.ts";
 
 /** A log's name holds its event's seq, which is known only once the check has ended and the lock is held. */

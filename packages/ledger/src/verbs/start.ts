@@ -1,7 +1,9 @@
-import { type Criterion, isControlled, type Task } from "@dwp/contract/internal";
-import { type ChangedPath, commitSnapshot, headOf, pathMatcher, redactSecrets } from "@dwp/io/internal";
+import { type Criterion, isControlled, type Task } from "@dwp/contract";
+import { pathMatcher, redactSecrets } from "@dwp/io";
+import { type ChangedPath, headOf } from "@dwp/io/git";
+import { commitSnapshot } from "@dwp/io/internal";
 import type { Actor } from "@dwp/journal";
-import { orThrow, Refusal, someOf } from "@dwp/wire/internal";
+import { orThrow, Refusal, someOf } from "@dwp/wire";
 import type { Plan, PlanRef } from "../plans/open.ts";
 import { PATHS_RECORDED, protectedAtStart } from "../records/statements.ts";
 import type { Attempt } from "../records/types.ts";

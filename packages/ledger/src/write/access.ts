@@ -1,9 +1,9 @@
 import { realpathSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { type HeldLock, isDirectory, withPlanLock } from "@dwp/io/internal";
-import { describeBadLine, type History } from "@dwp/journal/internal";
-import { assertMayAct, callerName } from "@dwp/succession/internal";
-import { countOf, Refusal } from "@dwp/wire/internal";
+import { type HeldLock, isDirectory, withPlanLock } from "@dwp/io";
+import { describeBadLine, type History } from "@dwp/journal";
+import { assertMayAct, callerName } from "@dwp/succession";
+import { countOf, Refusal } from "@dwp/wire";
 import type { PlanRef } from "../plans/open.ts";
 
 /**

@@ -1,6 +1,6 @@
 import { redactSecrets } from "@dwp/io";
 import type { EventDraft } from "@dwp/journal";
-import { cut, isJsonObject, type Json } from "@dwp/wire/internal";
+import { cut, isJsonObject, type Json } from "@dwp/wire";
 import type { Plan } from "../plans/open.ts";
 import { fieldsOf, type PacketFile, packetFiles, sidecarOf } from "../plans/packets.ts";
 import { handoffAccepted, handoffWritten } from "../records/statements.ts";

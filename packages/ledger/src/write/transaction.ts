@@ -1,17 +1,11 @@
 import { renameSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { generationOf } from "@dwp/contract";
-import { findSecret, isFile, redactSecrets, sweepTemporaries, syncDirectory } from "@dwp/io/internal";
-import {
-  appendEvent,
-  type EventDraft,
-  eventSchemaUrl,
-  type Fold,
-  type JournalEvent,
-  type Payload,
-  repairTail,
-} from "@dwp/journal/internal";
-import { instantOf, orThrow, Refusal } from "@dwp/wire/internal";
+import { findSecret, isFile, redactSecrets, syncDirectory } from "@dwp/io";
+import { sweepTemporaries } from "@dwp/io/internal";
+import { type EventDraft, eventSchemaUrl, type Fold, type JournalEvent, type Payload } from "@dwp/journal";
+import { appendEvent, repairTail } from "@dwp/journal/internal";
+import { instantOf, orThrow, Refusal } from "@dwp/wire";
 import { pendingPath, revisionPath } from "../plans/contracts.ts";
 import { folderRefusal } from "../plans/folder.ts";
 import { openPlan, type Plan, type PlanRef } from "../plans/open.ts";

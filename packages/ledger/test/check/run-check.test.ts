@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
-import { isProcessAlive } from "@dwp/io/internal";
+import { isProcessAlive } from "@dwp/io/process";
 import { describe, expect, test } from "vitest";
 import { SCENARIOS } from "#kit/../runners/scenarios.js";
 import { Sandbox, until } from "#kit/sandbox.ts";

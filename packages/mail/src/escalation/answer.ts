@@ -1,15 +1,7 @@
-import {
-  confirmationMark,
-  type Escalation,
-  findTask,
-  openEscalations,
-  type Person,
-  type Plan,
-  type PlanRef,
-  personActor,
-  transact,
-} from "@dwp/ledger/internal";
-import { countOf, cut, orThrow, Refusal } from "@dwp/wire/internal";
+import { type Escalation, openEscalations, type Person, type Plan, type PlanRef } from "@dwp/ledger";
+import { confirmationMark, personActor, transact } from "@dwp/ledger/internal";
+import { findTask } from "@dwp/ledger/queries";
+import { countOf, cut, orThrow, Refusal } from "@dwp/wire";
 import { agentActor } from "../post/participant.ts";
 import { assertSendable } from "../post/post.ts";
 import { resolutionOf } from "./events.ts";

@@ -1,5 +1,6 @@
 import { defineStatement } from "@dwp/journal/internal";
-import { type PlanRef, transact } from "@dwp/ledger/internal";
+import type { PlanRef } from "@dwp/ledger";
+import { transact } from "@dwp/ledger/internal";
 import { agentActor, LEAD, participantOf, taskOf } from "../post/participant.ts";
 import { assertSendable, storeOf } from "../post/post.ts";
 

@@ -1,4 +1,5 @@
-import { type PlanRef, transact } from "@dwp/ledger/internal";
+import type { PlanRef } from "@dwp/ledger";
+import { transact } from "@dwp/ledger/internal";
 import { Refusal } from "@dwp/wire";
 import { CLASS_LIST, classNamed } from "../classes.ts";
 import { agentActor, LEAD, participantOf, taskOf } from "../post/participant.ts";

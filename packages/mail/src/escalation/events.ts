@@ -1,6 +1,8 @@
 /* How escalations and their answers are written into the journal. */
-import type { Actor, EventDraft, MarkFacts } from "@dwp/journal/internal";
-import { type Escalation, openEscalations, type Transaction } from "@dwp/ledger/internal";
+import type { Actor, EventDraft } from "@dwp/journal";
+import type { MarkFacts } from "@dwp/journal/internal";
+import { type Escalation, openEscalations } from "@dwp/ledger";
+import type { Transaction } from "@dwp/ledger/internal";
 import { CLASSES, classNamed, type EscalationClass } from "../classes.ts";
 
 export interface Question {

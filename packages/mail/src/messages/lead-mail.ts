@@ -1,9 +1,10 @@
 /* What a lead does with its queue, whether it is `dwp run` or an agent that leads by hand. */
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { createExclusive } from "@dwp/io/internal";
+import { createExclusive } from "@dwp/io";
 import type { Fold } from "@dwp/journal";
-import { type PlanRef, type Transaction, transact } from "@dwp/ledger/internal";
+import type { PlanRef } from "@dwp/ledger";
+import { type Transaction, transact } from "@dwp/ledger/internal";
 import type { Message, Store } from "@dwp/succession/internal";
 import { prettyJson } from "@dwp/wire";
 import { type Decision, decisionMade } from "../escalation/decide.ts";

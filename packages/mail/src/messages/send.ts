@@ -1,8 +1,12 @@
 import { declaredPool } from "@dwp/delegation/internal";
-import { envOf, findTask, isTaskDone, openPlan, type Plan, type PlanRef } from "@dwp/ledger/internal";
-import { capacityLine, parseCapacityLine, readCapacity } from "@dwp/pool/internal";
-import { addressOf, type Store } from "@dwp/succession/internal";
-import { Refusal, someOf } from "@dwp/wire/internal";
+import { openPlan, type Plan, type PlanRef } from "@dwp/ledger";
+import { findTask, isTaskDone } from "@dwp/ledger/queries";
+import { envOf } from "@dwp/ledger/rules";
+import { readCapacity } from "@dwp/pool";
+import { capacityLine, parseCapacityLine } from "@dwp/pool/internal";
+import { addressOf } from "@dwp/succession";
+import type { Store } from "@dwp/succession/internal";
+import { Refusal, someOf } from "@dwp/wire";
 import { postAsk, postReply } from "../post/asks.ts";
 import { isLaneNotice, LANE_VOCABULARY, type Letter } from "../post/letter.ts";
 import { LEAD, type Participant, participantOf } from "../post/participant.ts";

@@ -1,15 +1,10 @@
 import type { Actor } from "@dwp/journal";
-import {
-  assertAccess,
-  assertPlanFolder,
-  envOf,
-  findTask,
-  isDelegate,
-  openPlan,
-  type PlanRef,
-} from "@dwp/ledger/internal";
-import { addressOf, callerName } from "@dwp/succession/internal";
-import { cut, orThrow, Refusal } from "@dwp/wire/internal";
+import { openPlan, type PlanRef } from "@dwp/ledger";
+import { assertPlanFolder } from "@dwp/ledger/folder";
+import { findTask } from "@dwp/ledger/queries";
+import { assertAccess, envOf, isDelegate } from "@dwp/ledger/rules";
+import { addressOf, callerName } from "@dwp/succession";
+import { cut, orThrow, Refusal } from "@dwp/wire";
 
 /** The queue of whoever leads, so that its mail outlives any one lead. */
 export const LEAD = "lead";

@@ -1,7 +1,8 @@
 import { findSecret } from "@dwp/io";
-import { envOf, type PlanRef } from "@dwp/ledger/internal";
+import type { PlanRef } from "@dwp/ledger";
+import { envOf } from "@dwp/ledger/rules";
 import { type Message, openStore, type Store } from "@dwp/succession/internal";
-import { isBlank, Refusal } from "@dwp/wire/internal";
+import { isBlank, Refusal } from "@dwp/wire";
 import { type Letter, letterOf } from "./letter.ts";
 import { LEAD } from "./participant.ts";
 

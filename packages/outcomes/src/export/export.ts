@@ -1,30 +1,20 @@
 import { copyFileSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import {
-  explained,
-  hashFile,
-  isDirectory,
-  listDir,
-  resolveInside,
-  tryGit,
-  writeAtomic,
-} from "@dwp/io/internal";
+import { explained, hashFile, isDirectory, listDir, resolveInside, writeAtomic } from "@dwp/io";
+import { tryGit } from "@dwp/io/git";
 import type { Entry } from "@dwp/journal";
+import { openPlan, type Plan, type PlanRef } from "@dwp/ledger";
 import {
-  assertUndamaged,
   EXPORT_MANIFEST,
   EXPORT_SCHEMA,
   type ExportManifest,
-  envOf,
   findEvidenceInside,
   folderRefusal,
-  openPlan,
-  type Plan,
-  type PlanRef,
   readExportManifest,
-  withLockOf,
-} from "@dwp/ledger/internal";
-import { orThrow, prettyJson, Refusal, someOf } from "@dwp/wire/internal";
+} from "@dwp/ledger/folder";
+import { withLockOf } from "@dwp/ledger/internal";
+import { assertUndamaged, envOf } from "@dwp/ledger/rules";
+import { orThrow, prettyJson, Refusal, someOf } from "@dwp/wire";
 import { listPlanFiles } from "./plan-files.ts";
 import { screenPlanFile } from "./screen.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from "node:fs";
 import { join, posix } from "node:path";
-import { isFile, listDir, resolveInside } from "@dwp/io/internal";
-import { EXPORT_MANIFEST } from "@dwp/ledger/internal";
+import { isFile, listDir, resolveInside } from "@dwp/io";
+import { EXPORT_MANIFEST } from "@dwp/ledger/folder";
 
 /** The plan-relative files that make up a plan's records. */
 export function listPlanFiles(dir: string, folder = ""): string[] {

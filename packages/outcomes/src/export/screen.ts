@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { stripVTControlCharacters } from "node:util";
-import { explained, findSecret, readJsonFile, redactSecrets } from "@dwp/io/internal";
-import { isJournalFile, readJournalFile } from "@dwp/journal/internal";
+import { explained, findSecret, readJsonFile, redactSecrets } from "@dwp/io";
+import { isJournalFile, readJournalFile } from "@dwp/journal";
 import { Refusal } from "@dwp/wire";
 
 /** Ids and digests cover a contract, as they do the journal, so both leave as they are or not at all. */

@@ -1,18 +1,14 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { testsOf } from "@dwp/contract/internal";
-import { git, hashFile, isFile, pathMatcher, resolveInside, tryGit } from "@dwp/io/internal";
-import {
-  filesRunBy,
-  type Intent,
-  type Plan,
-  TEST_FILE,
-  takeTree,
-  testFilesNamedIn,
-  treeChanges,
-} from "@dwp/ledger/internal";
+import { testsOf } from "@dwp/contract";
+import { hashFile, isFile, pathMatcher, resolveInside } from "@dwp/io";
+import { git, tryGit } from "@dwp/io/git";
+import type { Plan } from "@dwp/ledger";
+import { filesRunBy, TEST_FILE, takeTree, testFilesNamedIn, treeChanges } from "@dwp/ledger/internal";
+import type { Intent } from "@dwp/ledger/queries";
 import { Refusal } from "@dwp/wire";
-import { editedCommit, type Repository } from "@dwp/workspace/internal";
+import type { Repository } from "@dwp/workspace";
+import { editedCommit } from "@dwp/workspace/internal";
 
 export interface ArtifactChoice {
   /** Files, folders or globs that the old leg gets besides the policy's `tests`. */

@@ -1,26 +1,25 @@
-import { type Criterion, isControlled } from "@dwp/contract/internal";
-import { git, isFile, redactSecrets, tryGit } from "@dwp/io/internal";
-import { type Payload, verdictOf } from "@dwp/journal/internal";
+import { type Criterion, isControlled } from "@dwp/contract";
+import { isFile, redactSecrets } from "@dwp/io";
+import { git, tryGit } from "@dwp/io/git";
+import type { Payload } from "@dwp/journal";
+import { verdictOf } from "@dwp/journal/internal";
+import type { Plan, PlanRef } from "@dwp/ledger";
+import { CONTRACT_FILE } from "@dwp/ledger/folder";
 import {
   assertStillCurrent,
-  CONTRACT_FILE,
   checkKey,
   checkSettings,
-  executionRefusal,
-  findIntent,
-  gateCommand,
-  type Intent,
   interrupted,
   openForWork,
   otherCommandRefusal,
   type PairMark,
-  type Plan,
-  type PlanRef,
   runCheck,
   takeTree,
   transact,
   withStagedLog,
 } from "@dwp/ledger/internal";
+import { findIntent, type Intent } from "@dwp/ledger/queries";
+import { executionRefusal, gateCommand } from "@dwp/ledger/rules";
 import { orThrow, Refusal } from "@dwp/wire";
 import { openRepository } from "@dwp/workspace";
 import { type ArtifactChoice, artifactsOf, digestArtifacts, withArtifacts } from "./artifacts.ts";

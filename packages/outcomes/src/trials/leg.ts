@@ -1,16 +1,13 @@
 /* One run of a check on another commit than the one that is checked out. */
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { commitSnapshot, git } from "@dwp/io/internal";
-import { type CheckSettings, interrupted, isRealFailure, type Plan, runCheck } from "@dwp/ledger/internal";
-import {
-  branchOf,
-  openRepository,
-  type Recipe,
-  type WorkspacePool,
-  withScratchPool,
-  workspaceEnv,
-} from "@dwp/workspace/internal";
+import { git } from "@dwp/io/git";
+import { commitSnapshot } from "@dwp/io/internal";
+import type { Plan } from "@dwp/ledger";
+import { type CheckSettings, interrupted, runCheck } from "@dwp/ledger/internal";
+import { isRealFailure } from "@dwp/ledger/queries";
+import { openRepository, type Recipe } from "@dwp/workspace";
+import { branchOf, type WorkspacePool, withScratchPool, workspaceEnv } from "@dwp/workspace/internal";
 import { withScratchDir } from "../scratch.ts";
 
 /** A lead's workspaces, and how it prepares them. */

@@ -1,20 +1,22 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { explained, git, tryGit, writeAtomic } from "@dwp/io/internal";
+import { explained, writeAtomic } from "@dwp/io";
+import { git, tryGit } from "@dwp/io/git";
+import type { PlanRef } from "@dwp/ledger";
 import {
   assertStillCurrent,
   checkKey,
   checkSettings,
   checkTried,
-  executionRefusal,
-  findIntent,
   openForWork,
-  type PlanRef,
   transact,
   withStagedLog,
 } from "@dwp/ledger/internal";
+import { findIntent } from "@dwp/ledger/queries";
+import { executionRefusal } from "@dwp/ledger/rules";
 import { orThrow, Refusal } from "@dwp/wire";
-import { editedCommit, openRepository } from "@dwp/workspace/internal";
+import { openRepository } from "@dwp/workspace";
+import { editedCommit } from "@dwp/workspace/internal";
 import { commitPresentTree, type Leg, runLeg } from "./leg.ts";
 
 export interface ProofRequest {

@@ -1,5 +1,7 @@
 import { readHistory } from "@dwp/journal";
-import { type PlanRef, readExportManifest, transact } from "@dwp/ledger/internal";
+import type { PlanRef } from "@dwp/ledger";
+import { readExportManifest } from "@dwp/ledger/folder";
+import { transact } from "@dwp/ledger/internal";
 import { auditLogs, logsLost } from "./logs.ts";
 
 const LOGS_PER_EVENT = 1000;

@@ -1,14 +1,11 @@
 import { join } from "node:path";
-import { type Contract, contractId, linkProblems, manifestFor } from "@dwp/contract/internal";
-import { isFile, readJsonFile } from "@dwp/io/internal";
-import {
-  approvalRefusal,
-  CONTRACT_FILE,
-  isEverApproved,
-  MANIFEST_FILE,
-  type Plan,
-  storedContract,
-} from "@dwp/ledger/internal";
+import { type Contract, contractId, linkProblems, manifestFor } from "@dwp/contract";
+import { isFile, readJsonFile } from "@dwp/io";
+import type { Plan } from "@dwp/ledger";
+import { CONTRACT_FILE, MANIFEST_FILE } from "@dwp/ledger/folder";
+import { isEverApproved } from "@dwp/ledger/internal";
+import { storedContract } from "@dwp/ledger/queries";
+import { approvalRefusal } from "@dwp/ledger/rules";
 import { canonicalJson, describeProblems } from "@dwp/wire";
 import { type Finding, findingOf, RESTORE } from "./finding.ts";
 

@@ -1,6 +1,7 @@
-import { hashFile, isFile, resolveInside } from "@dwp/io/internal";
-import { EXPORT_MANIFEST, type ExportManifest, type Plan, SNAPSHOT_FILE } from "@dwp/ledger/internal";
-import { someOf } from "@dwp/wire/internal";
+import { hashFile, isFile, resolveInside } from "@dwp/io";
+import type { Plan } from "@dwp/ledger";
+import { EXPORT_MANIFEST, type ExportManifest, SNAPSHOT_FILE } from "@dwp/ledger/folder";
+import { someOf } from "@dwp/wire";
 import type { Finding } from "./finding.ts";
 
 /** An export holds exactly what its manifest lists, until somebody goes on working in it. */

@@ -1,4 +1,4 @@
-import { orRefusal, Refusal } from "@dwp/wire/internal";
+import { orRefusal, Refusal } from "@dwp/wire";
 
 /** Something wrong with a plan, and its repair. */
 export interface Finding {

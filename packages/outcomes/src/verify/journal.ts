@@ -1,11 +1,8 @@
 import { type Contract, indexContract } from "@dwp/contract";
-import {
-  contractProblems,
-  describeBadLine,
-  describeTampering,
-  type JournalEvent,
-} from "@dwp/journal/internal";
-import { gateCommand, type IndexedRun, lostRuns, type Plan } from "@dwp/ledger/internal";
+import { contractProblems, describeBadLine, describeTampering, type JournalEvent } from "@dwp/journal";
+import type { Plan } from "@dwp/ledger";
+import { type IndexedRun, lostRuns } from "@dwp/ledger/queries";
+import { gateCommand } from "@dwp/ledger/rules";
 import { describeProblems } from "@dwp/wire";
 import { type Finding, type Note, RESTORE } from "./finding.ts";
 

@@ -1,15 +1,10 @@
-import { fileHasher, readTail } from "@dwp/io/internal";
-import { defineStatement, type Entry } from "@dwp/journal/internal";
-import {
-  checkTried,
-  closuresOf,
-  type ExportManifest,
-  findEvidenceInside,
-  isRedactedCopy,
-  isTaskDone,
-  type Plan,
-  type Run,
-} from "@dwp/ledger/internal";
+import { fileHasher, readTail } from "@dwp/io";
+import type { Entry } from "@dwp/journal";
+import { defineStatement } from "@dwp/journal/internal";
+import { closuresOf, type Plan } from "@dwp/ledger";
+import { type ExportManifest, findEvidenceInside, isRedactedCopy } from "@dwp/ledger/folder";
+import { checkTried } from "@dwp/ledger/internal";
+import { isTaskDone, type Run } from "@dwp/ledger/queries";
 import { type Finding, type Note, RESTORE } from "./finding.ts";
 
 /** `dwp ledger repair` found these logs edited or missing. */

@@ -1,5 +1,6 @@
-import { git, tryGit } from "@dwp/io/internal";
-import { mergesOfDoneTasks, type Plan } from "@dwp/ledger/internal";
+import { git, tryGit } from "@dwp/io/git";
+import type { Plan } from "@dwp/ledger";
+import { mergesOfDoneTasks } from "@dwp/ledger/queries";
 import { branchOf, missingMerges, stateOfBranch } from "@dwp/workspace/internal";
 import type { Finding } from "./finding.ts";
 

@@ -1,21 +1,15 @@
 import { join } from "node:path";
+import { closuresOf, type Plan, type PlanRef } from "@dwp/ledger";
 import {
   type CheckSettings,
   checkSettings,
-  checksRefusal,
-  closuresOf,
-  declaredCheck,
-  executionRefusal,
-  gateCommand,
   interrupted,
   invariantSettings,
-  invariantStandings,
-  isTaskDone,
-  type Plan,
-  type PlanRef,
   runCheck,
 } from "@dwp/ledger/internal";
-import { type Refusal, someOf } from "@dwp/wire/internal";
+import { declaredCheck, invariantStandings, isTaskDone } from "@dwp/ledger/queries";
+import { checksRefusal, executionRefusal, gateCommand } from "@dwp/ledger/rules";
+import { type Refusal, someOf } from "@dwp/wire";
 import { withScratchDir } from "../scratch.ts";
 import { type Finding, findingOf } from "./finding.ts";
 

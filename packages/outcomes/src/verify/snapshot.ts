@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import type { Contract } from "@dwp/contract";
-import { isFile } from "@dwp/io/internal";
+import { isFile } from "@dwp/io";
 import type { Entry } from "@dwp/journal";
-import { fieldsOf, replaySnapshot, SNAPSHOT_FILE } from "@dwp/ledger/internal";
-import { canonicalJson, isJsonObject, type JsonObject } from "@dwp/wire/internal";
+import { SNAPSHOT_FILE } from "@dwp/ledger/folder";
+import { fieldsOf, replaySnapshot } from "@dwp/ledger/internal";
+import { canonicalJson, isJsonObject, type JsonObject } from "@dwp/wire";
 import type { Finding } from "./finding.ts";
 
 export interface SnapshotAudit {

@@ -1,18 +1,10 @@
 import { basename } from "node:path";
 import type { Entry } from "@dwp/journal";
-import {
-  caveatsOf,
-  contractRevisions,
-  folderRefusal,
-  indexedRuns,
-  isTaskDone,
-  mergesFold,
-  openPlan,
-  type Plan,
-  type PlanRef,
-  readExportManifest,
-} from "@dwp/ledger/internal";
-import { countOf, orRefusal, orThrow, Refusal, someOf } from "@dwp/wire/internal";
+import { caveatsOf, openPlan, type Plan, type PlanRef } from "@dwp/ledger";
+import { folderRefusal, readExportManifest } from "@dwp/ledger/folder";
+import { mergesFold } from "@dwp/ledger/internal";
+import { contractRevisions, indexedRuns, isTaskDone } from "@dwp/ledger/queries";
+import { countOf, orRefusal, orThrow, Refusal, someOf } from "@dwp/wire";
 import { chainFindings, manifestFindings } from "./contracts.ts";
 import { exportFindings } from "./exported.ts";
 import { type Finding, findingOf, type Note, orFinding } from "./finding.ts";

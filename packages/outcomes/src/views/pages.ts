@@ -1,6 +1,7 @@
 import type { JournalEvent } from "@dwp/journal";
 import type { Snapshot } from "@dwp/ledger";
-import { markdownTable, markdownText, prettyJson, sha256 } from "@dwp/wire/internal";
+import { prettyJson, sha256 } from "@dwp/wire";
+import { markdownTable, markdownText } from "@dwp/wire/markdown";
 
 export const VIEW_NAMES = ["tasks", "evidence", "audit", "completion"] as const;
 export type ViewName = (typeof VIEW_NAMES)[number];

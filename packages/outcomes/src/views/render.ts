@@ -1,16 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isFile, writeAtomic } from "@dwp/io/internal";
+import { isFile, writeAtomic } from "@dwp/io";
 import { type JournalEvent, readHistory } from "@dwp/journal";
-import {
-  type PlanRef,
-  personActor,
-  snapshotFold,
-  type Transaction,
-  transact,
-  writeSnapshot,
-} from "@dwp/ledger/internal";
-import { Refusal, sha256 } from "@dwp/wire/internal";
+import type { PlanRef } from "@dwp/ledger";
+import { personActor, snapshotFold, type Transaction, transact, writeSnapshot } from "@dwp/ledger/internal";
+import { Refusal, sha256 } from "@dwp/wire";
 import { viewsFold } from "./fold.ts";
 import { renderPage, snapshotDigest, type ViewName } from "./pages.ts";
 

@@ -1,5 +1,5 @@
-import { digestOf, Refusal, someOf } from "@dwp/wire/internal";
-import { patterned, text } from "@dwp/wire/internal/schema";
+import { digestOf, Refusal, someOf } from "@dwp/wire";
+import { patterned, text } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 
 const POOL_SCHEMA = "dwp/pool/v1";

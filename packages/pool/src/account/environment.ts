@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { redactSecrets, stateHome } from "@dwp/io/internal";
+import { redactSecrets, stateHome } from "@dwp/io";
 import type { Account } from "./account.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;

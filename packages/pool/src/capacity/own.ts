@@ -1,5 +1,5 @@
 /* Finds out whose quota the calling agent spends, and reads it. */
-import { captureProcess } from "@dwp/io/internal";
+import { captureProcess } from "@dwp/io/process";
 import * as z from "zod/mini";
 import type { Account } from "../account/account.ts";
 import type { PoolContext } from "../account/environment.ts";

@@ -1,5 +1,5 @@
-import { captureProcess } from "@dwp/io/internal";
-import { cut, instantOf } from "@dwp/wire/internal";
+import { captureProcess } from "@dwp/io/process";
+import { cut, instantOf } from "@dwp/wire";
 import * as z from "zod/mini";
 import type { Account } from "../account/account.ts";
 import { accountEnv, expandHome, type PoolContext, screenFor } from "../account/environment.ts";

@@ -1,4 +1,4 @@
-import { digestOf, type Instant, instantOf, orThrow } from "@dwp/wire/internal";
+import { digestOf, type Instant, instantOf, orThrow } from "@dwp/wire";
 import * as z from "zod/mini";
 import { type Account, viaOf } from "../account/account.ts";
 import type { Env, PoolContext } from "../account/environment.ts";

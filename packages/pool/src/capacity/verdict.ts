@@ -1,4 +1,4 @@
-import type { Instant } from "@dwp/wire/internal";
+import type { Instant } from "@dwp/wire";
 import { bindingWindow, hasPassed, type Reading } from "../descriptor/quota.ts";
 import type { CapacitySettings, Thresholds } from "./settings.ts";
 

@@ -1,5 +1,5 @@
 import type { Problem } from "@dwp/wire";
-import { validate } from "@dwp/wire/internal/schema";
+import { validate } from "@dwp/wire/schema";
 import { type Account, AK_PROFILE, poolSchema, profileOf, type Via, viaOf } from "../account/account.ts";
 import { AGENT_CLIS } from "../agent-clis/index.ts";
 

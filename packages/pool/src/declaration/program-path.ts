@@ -1,5 +1,6 @@
 import { isAbsolute, relative, resolve } from "node:path";
-import { isFile, tryGit } from "@dwp/io/internal";
+import { isFile } from "@dwp/io";
+import { tryGit } from "@dwp/io/git";
 
 /** Makes a relative program absolute unless git tracks it, because an agent starts in a worktree with tracked files only. */
 export async function anchorProgram(

@@ -1,4 +1,4 @@
-import type { Instant } from "@dwp/wire/internal";
+import type { Instant } from "@dwp/wire";
 import type { QuotaWindow } from "./quota.ts";
 
 /** The same for every vendor: `input` leaves out cached tokens, and `total` is the sum of the rest. */

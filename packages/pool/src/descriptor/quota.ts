@@ -1,4 +1,4 @@
-import { type Instant, instantOf } from "@dwp/wire/internal";
+import { type Instant, instantOf } from "@dwp/wire";
 
 /** One of the rolling quotas that an account is measured against. */
 export interface QuotaWindow {

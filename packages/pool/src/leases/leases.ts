@@ -1,4 +1,4 @@
-import { instantOf } from "@dwp/wire/internal";
+import { instantOf } from "@dwp/wire";
 import { type Account, type Pool, profileOf, viaOf } from "../account/account.ts";
 import type { PoolContext } from "../account/environment.ts";
 import { agentCliOf } from "../agent-clis/index.ts";

@@ -1,4 +1,4 @@
-import { type Instant, Refusal } from "@dwp/wire/internal";
+import { type Instant, Refusal } from "@dwp/wire";
 import { type Account, vendorOf } from "../account/account.ts";
 import type { Capacity } from "../capacity/verdict.ts";
 

@@ -1,7 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { explained, isProcessAlive, processStartMark, withLock } from "@dwp/io/internal";
+import { explained, withLock } from "@dwp/io";
+import { isProcessAlive, processStartMark } from "@dwp/io/process";
 import * as z from "zod/mini";
 import { type Env, type PoolContext, stateDir } from "../account/environment.ts";
 import { hasPassed } from "../descriptor/quota.ts";

@@ -1,4 +1,4 @@
-import { type CapturedProcess, captureProcess } from "@dwp/io/internal";
+import { type CapturedProcess, captureProcess } from "@dwp/io/process";
 import * as z from "zod/mini";
 import { type Account, profileOf } from "../account/account.ts";
 import type { Env } from "../account/environment.ts";

@@ -1,5 +1,5 @@
 import { delimiter, resolve } from "node:path";
-import { isProgram } from "@dwp/io/internal";
+import { isProgram } from "@dwp/io";
 import { type Account, viaOf } from "../account/account.ts";
 import { accountEnv, type Env, expandHome, unsetSources } from "../account/environment.ts";
 import { agentCliOf } from "../agent-clis/index.ts";

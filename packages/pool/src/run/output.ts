@@ -1,4 +1,4 @@
-import { cut, type Instant } from "@dwp/wire/internal";
+import { cut, type Instant } from "@dwp/wire";
 import type { Screen } from "../account/environment.ts";
 import { agentCliOf } from "../agent-clis/index.ts";
 import { lastLine } from "../descriptor/lenient.ts";

@@ -1,4 +1,5 @@
-import { type ProcessResult, runProcess, writeAtomic } from "@dwp/io/internal";
+import { writeAtomic } from "@dwp/io";
+import { type ProcessResult, runProcess } from "@dwp/io/process";
 import type { Account } from "../account/account.ts";
 import { screenFor } from "../account/environment.ts";
 import { recordLimit, recordReading } from "../capacity/read.ts";

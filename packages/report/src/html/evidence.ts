@@ -1,6 +1,6 @@
 import type { Trust } from "@dwp/contract";
 import type { TaskState } from "@dwp/ledger";
-import { countOf, someOf } from "@dwp/wire/internal";
+import { countOf, someOf } from "@dwp/wire";
 import type { Evidence, Report, TaskReport } from "../model/report.ts";
 import { durationOf, logsOf, logText, resultOf, spaced, TRUST, timeOf, trustOf } from "../model/wording.ts";
 import { type Content, type Markup, markup } from "./markup.ts";

@@ -1,4 +1,4 @@
-import { someOf } from "@dwp/wire/internal";
+import { someOf } from "@dwp/wire";
 import type { TaskReport } from "../model/report.ts";
 import { spaced } from "../model/wording.ts";
 import { type Box, type Grid, type Layout, listLayout, stagedLayout } from "./graph-layout.ts";

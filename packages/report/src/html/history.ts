@@ -1,4 +1,4 @@
-import { countOf } from "@dwp/wire/internal";
+import { countOf } from "@dwp/wire";
 import { changesOfHands, runsByAccount } from "../model/history.ts";
 import type { Epoch, Handoff, Moment, Report, Spend } from "../model/report.ts";
 import {

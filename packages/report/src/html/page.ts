@@ -1,4 +1,4 @@
-import { countOf } from "@dwp/wire/internal";
+import { countOf } from "@dwp/wire";
 import type { Report, ReportState } from "../model/report.ts";
 import {
   amount,

@@ -1,4 +1,4 @@
-import { markdownFence } from "@dwp/wire/internal";
+import { markdownFence } from "@dwp/wire/markdown";
 import type { Report, ReportState, TaskReport } from "../model/report.ts";
 import {
   caveatGroups,

@@ -1,4 +1,4 @@
-import { countOf } from "@dwp/wire/internal";
+import { countOf } from "@dwp/wire";
 import { changesOfHands, runsByAccount, stepsOf } from "../model/history.ts";
 import type { Epoch, Handoff, Report } from "../model/report.ts";
 import {

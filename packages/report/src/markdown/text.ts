@@ -1,5 +1,6 @@
 /* Escapes users' text for a pull request, which acts on mentions and mathematics as well as on Markdown. */
-import { countOf, markdownTable, markdownText } from "@dwp/wire/internal";
+import { countOf } from "@dwp/wire";
+import { markdownTable, markdownText } from "@dwp/wire/markdown";
 import { shortened } from "../model/wording.ts";
 
 const MAX_TEXT = 500;

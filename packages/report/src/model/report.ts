@@ -1,9 +1,10 @@
 /* What `dwp report --format json` prints, and all that the two renderers know of a plan. */
 import type { Trust } from "@dwp/contract";
 import type { Delegation } from "@dwp/delegation/internal";
-import type { InvariantStanding, TaskState } from "@dwp/ledger/internal";
+import type { TaskState } from "@dwp/ledger";
+import type { InvariantStanding } from "@dwp/ledger/queries";
 import type { Finding, Note } from "@dwp/outcomes";
-import type { Instant } from "@dwp/wire/internal";
+import type { Instant } from "@dwp/wire";
 import type { LimitSummary } from "../status/summary.ts";
 
 export const REPORT_SCHEMA = "dwp/report/v1";

@@ -1,7 +1,7 @@
 /* The phrases that the page and the Markdown share. */
 import type { Trust } from "@dwp/contract";
-import { CLASSES } from "@dwp/mail/internal";
-import { countOf, cut, type Instant, instantOf, someOf } from "@dwp/wire/internal";
+import { CLASSES } from "@dwp/mail";
+import { countOf, cut, type Instant, instantOf, someOf } from "@dwp/wire";
 import {
   type AgentRun,
   type Amendment,

@@ -1,13 +1,8 @@
 import { delegationFold } from "@dwp/delegation/internal";
 import { redactSecrets } from "@dwp/io";
-import {
-  envOf,
-  invariantStandings,
-  liveApproval,
-  openPlan,
-  type Plan,
-  type PlanRef,
-} from "@dwp/ledger/internal";
+import { openPlan, type Plan, type PlanRef } from "@dwp/ledger";
+import { invariantStandings, liveApproval } from "@dwp/ledger/queries";
+import { envOf } from "@dwp/ledger/rules";
 import { type Note, verifyPlan } from "@dwp/outcomes";
 import { resourceFold } from "@dwp/resources";
 import { printable } from "@dwp/wire";

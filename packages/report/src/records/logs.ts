@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { isFile, readTail, redactSecrets, resolveInside } from "@dwp/io/internal";
+import { isFile, readTail, redactSecrets, resolveInside } from "@dwp/io";
 import type { Log } from "../model/report.ts";
 
 const MAX_LINES = 40;

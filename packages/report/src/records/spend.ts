@@ -1,4 +1,4 @@
-import { allAbilities } from "@dwp/abilities/internal";
+import { allAbilities } from "@dwp/abilities";
 import type { Plan } from "@dwp/ledger";
 import { envelopeReport, resourceFold } from "@dwp/resources";
 import type { Numeric } from "@dwp/wire";

@@ -1,9 +1,10 @@
 /* What agents did and asked, from the journal and the files that it names. */
 import { type Delegation, delegationsOf, outcomeOf, readRun } from "@dwp/delegation/internal";
-import { findPacket, itemText, listPackets } from "@dwp/handoff/internal";
-import { resolveInside } from "@dwp/io/internal";
+import { findPacket, listPackets } from "@dwp/handoff";
+import { itemText } from "@dwp/handoff/internal";
+import { resolveInside } from "@dwp/io";
 import type { Plan, Escalation as Raised } from "@dwp/ledger";
-import { unlessRefused } from "@dwp/wire/internal";
+import { unlessRefused } from "@dwp/wire";
 import type { AgentRun, Escalation, Handoff, PacketContent } from "../model/report.ts";
 import type { Trail } from "./trail.ts";
 

@@ -1,14 +1,7 @@
 import type { Task } from "@dwp/contract";
-import {
-  type Closure,
-  closuresOf,
-  declaredCheck,
-  type Plan,
-  type Run,
-  runKey,
-  type TaskState,
-  taskStates,
-} from "@dwp/ledger/internal";
+import { type Closure, closuresOf, type Plan, type TaskState, taskStates } from "@dwp/ledger";
+import { runKey } from "@dwp/ledger/internal";
+import { declaredCheck, type Run } from "@dwp/ledger/queries";
 import type { Evidence, Moment, TaskReport } from "../model/report.ts";
 import { type LogReader, logReader } from "./logs.ts";
 

@@ -3,7 +3,7 @@ import type { Entry } from "@dwp/journal";
 import { handoffAccepted, handoffWritten } from "@dwp/ledger/internal";
 import { decisionMade } from "@dwp/mail/internal";
 import { IN_PLACE_RUN } from "@dwp/resources/internal";
-import type { Instant } from "@dwp/wire/internal";
+import type { Instant } from "@dwp/wire";
 import type { Amendment, Decision, Epoch, Gate, Moment } from "../model/report.ts";
 
 /** The history that the ledger's own index forgets, since no rule needs it. */

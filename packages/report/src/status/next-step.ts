@@ -1,16 +1,9 @@
-import { isRunnable, type Task } from "@dwp/contract/internal";
+import { isRunnable, type Task } from "@dwp/contract";
 import { awaitingIntegration } from "@dwp/delegation/internal/status";
-import { hasWaitingPacket } from "@dwp/handoff/internal";
-import {
-  approvalRefusal,
-  closingStep,
-  closuresOf,
-  isCircumstance,
-  isPlanComplete,
-  openEscalations,
-  type Plan,
-  recordsRefusal,
-} from "@dwp/ledger/internal";
+import { hasWaitingPacket } from "@dwp/handoff";
+import { closuresOf, isPlanComplete, openEscalations, type Plan } from "@dwp/ledger";
+import { isCircumstance } from "@dwp/ledger/queries";
+import { approvalRefusal, closingStep, recordsRefusal } from "@dwp/ledger/rules";
 import { readyTasks } from "@dwp/scheduler";
 
 export interface NextStep {

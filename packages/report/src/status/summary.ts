@@ -1,18 +1,17 @@
-import { allAbilities, effectiveAbilities } from "@dwp/abilities/internal";
-import { describeBadLine, describeTampering } from "@dwp/journal/internal";
+import { allAbilities, effectiveAbilities } from "@dwp/abilities";
+import { describeBadLine, describeTampering } from "@dwp/journal";
 import {
   type Caveat,
   caveatsOf,
-  envOf,
-  isCircumstance,
-  liveApproval,
   openEscalations,
   openPlan,
   type Plan,
   type PlanRef,
   type TaskState,
   taskStates,
-} from "@dwp/ledger/internal";
+} from "@dwp/ledger";
+import { isCircumstance, liveApproval } from "@dwp/ledger/queries";
+import { envOf } from "@dwp/ledger/rules";
 import { envelopeReport, holdOf, resourceFold } from "@dwp/resources";
 import { readLead } from "@dwp/succession";
 import { Refusal } from "@dwp/wire";

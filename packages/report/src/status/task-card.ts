@@ -1,5 +1,6 @@
-import { isRunnable, type Task } from "@dwp/contract/internal";
-import { closuresOf, declaredCheck, type Plan } from "@dwp/ledger/internal";
+import { isRunnable, type Task } from "@dwp/contract";
+import { closuresOf, type Plan } from "@dwp/ledger";
+import { declaredCheck } from "@dwp/ledger/queries";
 
 /** What somebody about to work on a task needs to see. */
 export interface TaskCard {

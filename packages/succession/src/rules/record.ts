@@ -1,4 +1,4 @@
-import { patterned, uniqueArray } from "@dwp/wire/internal/schema";
+import { patterned, uniqueArray } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { NAME } from "./caller.ts";
 

@@ -1,4 +1,5 @@
-import { Refusal, shellWord } from "@dwp/wire/internal";
+import { Refusal } from "@dwp/wire";
+import { shellWord } from "@dwp/wire/shell";
 import type { Caller } from "./caller.ts";
 import type { LeadRecord } from "./record.ts";
 

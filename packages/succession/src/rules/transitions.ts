@@ -1,4 +1,4 @@
-import { instantOf, Refusal } from "@dwp/wire/internal";
+import { instantOf, Refusal } from "@dwp/wire";
 import {
   type LeadChange,
   type LeadEntry,

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { writeAtomic } from "@dwp/io";
 import { prettyJson } from "@dwp/wire";
-import { patterned } from "@dwp/wire/internal/schema";
+import { patterned } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { parseStored, readIfPresent } from "./stored.ts";
 

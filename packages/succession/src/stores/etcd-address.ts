@@ -1,5 +1,5 @@
 import { basename, resolve } from "node:path";
-import { tryGit } from "@dwp/io/internal";
+import { tryGit } from "@dwp/io/git";
 import { Refusal } from "@dwp/wire";
 
 export interface EtcdAddress {

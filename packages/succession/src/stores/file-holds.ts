@@ -1,6 +1,6 @@
 import { rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { createExclusive, listDir, writeAtomic } from "@dwp/io/internal";
+import { createExclusive, listDir, writeAtomic } from "@dwp/io";
 import type { Grip } from "./backend.ts";
 import { type Holding, parseHolding } from "./holding.ts";
 import { isKnownDead } from "./owner.ts";

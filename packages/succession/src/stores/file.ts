@@ -1,6 +1,6 @@
 import { mkdirSync, unlinkSync, watch } from "node:fs";
 import { join } from "node:path";
-import { type LockOptions, listDir, withPlanLock, writeAtomic } from "@dwp/io/internal";
+import { type LockOptions, listDir, withPlanLock, writeAtomic } from "@dwp/io";
 import { prettyJson } from "@dwp/wire";
 import { type LeadEntry, leadEntrySchema } from "../rules/record.ts";
 import { type Backend, type Grip, LOOK_EVERY_MS } from "./backend.ts";

@@ -1,4 +1,4 @@
-import { type CapturedProcess, captureProcess } from "@dwp/io/internal";
+import { type CapturedProcess, captureProcess } from "@dwp/io/process";
 import { canonicalJson, Refusal } from "@dwp/wire";
 import * as z from "zod/mini";
 import { planIdOf } from "../rules/caller.ts";

@@ -1,5 +1,5 @@
 import type { Json } from "@dwp/wire";
-import { lazyGuard, parseIfValid } from "@dwp/wire/internal/schema";
+import { lazyGuard, parseIfValid } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { denied } from "../rules/refusals.ts";
 import type { Owner } from "./owner.ts";

@@ -1,6 +1,6 @@
 import { readFileSync, readlinkSync } from "node:fs";
 import { hostname, networkInterfaces } from "node:os";
-import { isProcessAlive, processStartMark } from "@dwp/io/internal";
+import { isProcessAlive, processStartMark } from "@dwp/io/process";
 import { digestOf } from "@dwp/wire";
 
 export interface Owner {

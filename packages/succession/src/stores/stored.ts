@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
-import { errorCode } from "@dwp/io/internal";
+import { errorCode } from "@dwp/io";
 import { describeProblems, parseDocument, Refusal } from "@dwp/wire";
-import { validate } from "@dwp/wire/internal/schema";
+import { validate } from "@dwp/wire/schema";
 import type * as z from "zod/mini";
 import { denied } from "../rules/refusals.ts";
 

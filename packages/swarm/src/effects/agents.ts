@@ -12,9 +12,11 @@ import {
   readRun,
   stopRun,
 } from "@dwp/delegation/internal";
-import { recordLimit, restOf } from "@dwp/pool/internal";
+import { restOf } from "@dwp/pool";
+import { recordLimit } from "@dwp/pool/internal";
 import { Refusal } from "@dwp/wire";
-import { branchOf, lend, noteOf } from "@dwp/workspace/internal";
+import { lend } from "@dwp/workspace";
+import { branchOf, noteOf } from "@dwp/workspace/internal";
 import { type Lead, readPlan } from "../context.ts";
 import type { EffectOf, Happening } from "../rules/effects.ts";
 import { isDamage, needOfRefusal } from "../rules/needs.ts";

@@ -1,7 +1,8 @@
 /* The plan's branches at the start and the end of a run, and when a task is done. */
-import { isAncestor } from "@dwp/io/internal";
-import { isTaskDone, mergesOfDoneTasks, type Plan } from "@dwp/ledger/internal";
-import { isRefusal } from "@dwp/wire/internal";
+import { isAncestor } from "@dwp/io/git";
+import type { Plan } from "@dwp/ledger";
+import { isTaskDone, mergesOfDoneTasks } from "@dwp/ledger/queries";
+import { isRefusal } from "@dwp/wire";
 import {
   advanceBranch,
   branchOf,

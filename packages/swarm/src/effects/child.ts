@@ -1,9 +1,11 @@
 /* A task that stands for a plan in another repository. That plan has a lead of its own, and the parent only waits. */
 import { resolve } from "node:path";
 import { DEFAULT_LANES } from "@dwp/cluster/internal";
-import { captureProcess, isDirectory, redactSecrets } from "@dwp/io/internal";
+import { isDirectory, redactSecrets } from "@dwp/io";
+import { captureProcess } from "@dwp/io/process";
 import type { Plan } from "@dwp/ledger";
-import { cut, Refusal, shellWord } from "@dwp/wire/internal";
+import { cut, Refusal } from "@dwp/wire";
+import { shellWord } from "@dwp/wire/shell";
 import { type Lead, readPlan } from "../context.ts";
 import type { EffectOf, Sequel } from "../rules/effects.ts";
 

@@ -1,17 +1,13 @@
 /* Checks on a commit, in a workspace in which no agent has worked. */
 import { resolve } from "node:path";
 import { markersRefusal, messagesOf, recipeOf } from "@dwp/delegation/internal";
-import { completeCommit, type GateResult, type Plan, type PlanRef, runGate } from "@dwp/ledger/internal";
-import { runChecks, verifyPlan } from "@dwp/outcomes/internal";
-import { denied, someOf } from "@dwp/wire/internal";
-import {
-  advanceBranch,
-  branchOf,
-  mergeWork,
-  stateOfBranch,
-  type Workspace,
-  workspaceEnv,
-} from "@dwp/workspace/internal";
+import { type GateResult, type Plan, type PlanRef, runGate } from "@dwp/ledger";
+import { completeCommit } from "@dwp/ledger/internal";
+import { verifyPlan } from "@dwp/outcomes";
+import { runChecks } from "@dwp/outcomes/internal";
+import { denied, someOf } from "@dwp/wire";
+import type { Workspace } from "@dwp/workspace";
+import { advanceBranch, branchOf, mergeWork, stateOfBranch, workspaceEnv } from "@dwp/workspace/internal";
 import { type Lead, readPlan } from "../context.ts";
 import type { Candidate, EffectOf, Happening, Sequel } from "../rules/effects.ts";
 import { describeCheck, isAboutTheWork } from "../rules/gates.ts";

@@ -1,11 +1,7 @@
 import { redactSecrets } from "@dwp/io";
-import {
-  type Escalation,
-  isCircumstance,
-  openEscalations,
-  startAtCommit,
-  type Transaction,
-} from "@dwp/ledger/internal";
+import { type Escalation, openEscalations } from "@dwp/ledger";
+import { startAtCommit, type Transaction } from "@dwp/ledger/internal";
+import { isCircumstance } from "@dwp/ledger/queries";
 import { raise, resolutionOf } from "@dwp/mail/internal";
 import { type Lead, write } from "../context.ts";
 import type { JournalEffect, Sequel, Setback } from "../rules/effects.ts";

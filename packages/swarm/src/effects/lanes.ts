@@ -1,22 +1,24 @@
 /* A task's lane: the workspace in which its agents work. The task's branch is what counts, and a lane only follows it. */
 import { boundsOf, captureTermsOf, type Run, recipeOf } from "@dwp/delegation/internal";
-import { findPacket } from "@dwp/handoff/internal";
-import { git } from "@dwp/io/internal";
+import { findPacket } from "@dwp/handoff";
+import { git } from "@dwp/io/git";
 import type { Plan } from "@dwp/ledger";
 import type { Refusal } from "@dwp/wire";
 import {
-  advanceBranch,
-  branchOf,
   type Captured,
   type CaptureTerms,
   type CheckoutRequest,
   capture,
-  catchUp,
   lend,
+  type Workspace,
+} from "@dwp/workspace";
+import {
+  advanceBranch,
+  branchOf,
+  catchUp,
   noteOf,
   type Purpose,
   stateOfBranch,
-  type Workspace,
 } from "@dwp/workspace/internal";
 import { type Lead, readPlan } from "../context.ts";
 import type { EffectOf, Happening } from "../rules/effects.ts";

@@ -1,6 +1,7 @@
 /* What a run of release 0.1 left outside its branches: edits in linked worktrees, and in the person's checkout. */
 import { delegationsOf, isWriter, readRun } from "@dwp/delegation/internal";
-import { isTaskDone, type Plan } from "@dwp/ledger/internal";
+import type { Plan } from "@dwp/ledger";
+import { isTaskDone } from "@dwp/ledger/queries";
 import {
   advanceBranch,
   branchOf,

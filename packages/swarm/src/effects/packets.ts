@@ -6,12 +6,12 @@ import {
   acceptPacket,
   findPacket,
   type Packet,
-  recordTrail,
   type StoredPacket,
   waitingPackets,
   writePacket,
-} from "@dwp/handoff/internal";
-import { isRefusal, Refusal } from "@dwp/wire/internal";
+} from "@dwp/handoff";
+import { recordTrail } from "@dwp/handoff/internal";
+import { isRefusal, Refusal } from "@dwp/wire";
 import { type Lead, readPlan } from "../context.ts";
 
 export interface TakenPacket extends StoredPacket {

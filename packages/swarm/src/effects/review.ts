@@ -1,9 +1,11 @@
 import { join } from "node:path";
 import { descriptorOf } from "@dwp/abilities";
 import { type BriefSection, collectRun, composeBrief, launchAgent } from "@dwp/delegation/internal";
-import { git, isFile, readText } from "@dwp/io/internal";
-import { baseOf, type Plan } from "@dwp/ledger/internal";
-import { cut } from "@dwp/wire/internal";
+import { isFile, readText } from "@dwp/io";
+import { git } from "@dwp/io/git";
+import type { Plan } from "@dwp/ledger";
+import { baseOf } from "@dwp/ledger/queries";
+import { cut } from "@dwp/wire";
 import { lend } from "@dwp/workspace";
 import { type Lead, readPlan } from "../context.ts";
 import type { EffectOf, Happening, Sequel } from "../rules/effects.ts";

@@ -1,17 +1,17 @@
 import type { Task } from "@dwp/contract";
+import type { Plan } from "@dwp/ledger";
 import {
   checkKey,
   checkSettings,
   checkTried,
-  declaredCheck,
-  executionRefusal,
   interrupted,
-  isRealFailure,
-  type Plan,
   runCheck,
   withStagedLog,
 } from "@dwp/ledger/internal";
-import { noteOf, type Workspace } from "@dwp/workspace/internal";
+import { declaredCheck, isRealFailure } from "@dwp/ledger/queries";
+import { executionRefusal } from "@dwp/ledger/rules";
+import type { Workspace } from "@dwp/workspace";
+import { noteOf } from "@dwp/workspace/internal";
 import { type Lead, readPlan, write } from "../context.ts";
 import type { EffectOf } from "../rules/effects.ts";
 import { refIn } from "./gates.ts";

@@ -1,6 +1,7 @@
 import type { LaneKind } from "@dwp/cluster/internal";
 import type { Task } from "@dwp/contract";
-import { isTaskDone, type PlanRef } from "@dwp/ledger/internal";
+import type { PlanRef } from "@dwp/ledger";
+import { isTaskDone } from "@dwp/ledger/queries";
 import { NoAccount } from "@dwp/pool";
 import { branchOf } from "@dwp/workspace/internal";
 import { childOf } from "../effects/child.ts";

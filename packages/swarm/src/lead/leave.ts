@@ -1,8 +1,10 @@
 /* How a lead's term ends: its branches are left in order, and the lead is passed on or released. */
 import { publishRelease } from "@dwp/cluster/internal";
-import { staysInCheckout } from "@dwp/config/internal";
-import { tryRecordTrail, writePacket } from "@dwp/handoff/internal";
-import { isTaskDone, type Plan, projectSnapshot, startedTaskIds } from "@dwp/ledger/internal";
+import { staysInCheckout } from "@dwp/config";
+import { writePacket } from "@dwp/handoff";
+import { tryRecordTrail } from "@dwp/handoff/internal";
+import { type Plan, projectSnapshot } from "@dwp/ledger";
+import { isTaskDone, startedTaskIds } from "@dwp/ledger/queries";
 import { awaitedBy, LEAD } from "@dwp/mail/internal";
 import { branchOf, standInOf, stateOfBranch } from "@dwp/workspace/internal";
 import { type Lead, readPlan } from "../context.ts";

@@ -2,7 +2,7 @@
 import { unwatchFile, watchFile } from "node:fs";
 import { join } from "node:path";
 import { DEFAULT_LANES } from "@dwp/cluster/internal";
-import { JOURNAL_FILE } from "@dwp/journal/internal";
+import { JOURNAL_FILE } from "@dwp/journal";
 import type { Plan } from "@dwp/ledger";
 import { type Lead, readPlan } from "../context.ts";
 import { execute, follow } from "../effects/executor.ts";

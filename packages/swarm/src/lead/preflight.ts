@@ -3,31 +3,28 @@ import { type EffectiveAbilities, effectiveAbilities } from "@dwp/abilities";
 import { type AgentHost, lanesRefusal, Roster, thisMachine, withOffers } from "@dwp/cluster/internal";
 import type { Task } from "@dwp/contract";
 import { declaredPool, delegationsOf, isOpen } from "@dwp/delegation/internal";
-import { isAncestor } from "@dwp/io/internal";
+import { isAncestor } from "@dwp/io/git";
+import { locatePlan, type Plan, type PlanRef } from "@dwp/ledger";
+import { isLeadsRun } from "@dwp/ledger/internal";
+import { contractRevisions, isTaskDone } from "@dwp/ledger/queries";
 import {
   approvalRefusal,
-  contractRevisions,
   depthRefusal,
   envOf,
   executionRefusal,
   grantRefusal,
   isDelegate,
-  isLeadsRun,
-  isTaskDone,
-  locatePlan,
-  type Plan,
-  type PlanRef,
-} from "@dwp/ledger/internal";
-import { accountNamed, NoAccount, pickAccount } from "@dwp/pool/internal";
+} from "@dwp/ledger/rules";
+import { accountNamed, NoAccount, pickAccount } from "@dwp/pool";
 import { authorize } from "@dwp/scheduler";
 import type { Store } from "@dwp/succession/internal";
-import { countOf, orThrow, Refusal } from "@dwp/wire/internal";
+import { countOf, orThrow, Refusal } from "@dwp/wire";
+import { openRepository } from "@dwp/workspace";
 import {
   branchNameRefusal,
   branchOf,
   type CheckoutState,
   lookAtCheckout,
-  openRepository,
   stateOfBranch,
 } from "@dwp/workspace/internal";
 import { readPlan } from "../context.ts";

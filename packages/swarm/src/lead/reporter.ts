@@ -1,6 +1,7 @@
 import { decisionOn } from "@dwp/handoff/internal";
 import { defineStatement } from "@dwp/journal/internal";
-import { isCircumstance, openEscalations } from "@dwp/ledger/internal";
+import { openEscalations } from "@dwp/ledger";
+import { isCircumstance } from "@dwp/ledger/queries";
 import type { Capacity, NoAccount, Verdict } from "@dwp/pool";
 import * as z from "zod/mini";
 import type { Lead } from "../context.ts";

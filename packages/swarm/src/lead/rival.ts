@@ -1,7 +1,9 @@
 import { hostname } from "node:os";
 import { dirname, resolve } from "node:path";
-import { envOf, listPlans, type PlanRef } from "@dwp/ledger/internal";
-import { openStore, readLead } from "@dwp/succession/internal";
+import { listPlans, type PlanRef } from "@dwp/ledger";
+import { envOf } from "@dwp/ledger/rules";
+import { readLead } from "@dwp/succession";
+import { openStore } from "@dwp/succession/internal";
 import { Refusal } from "@dwp/wire";
 
 /** Whether another plan of this repository has a `dwp run` that is alive on this machine. */

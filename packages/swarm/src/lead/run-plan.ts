@@ -8,24 +8,14 @@ import {
   Roster,
   withWorkers,
 } from "@dwp/cluster/internal";
-import {
-  envOf,
-  folderRefusal,
-  hasContract,
-  isPlanComplete,
-  type Plan,
-  type PlanRef,
-} from "@dwp/ledger/internal";
-import {
-  acquireLead,
-  assertMayAct,
-  type Leadership,
-  openStore,
-  type Store,
-  standBy,
-} from "@dwp/succession/internal";
-import { isRefusal, orThrow, Refusal } from "@dwp/wire/internal";
-import { branchOf, openRepository, shelfOf, WorkspacePool } from "@dwp/workspace/internal";
+import { isPlanComplete, type Plan, type PlanRef } from "@dwp/ledger";
+import { folderRefusal, hasContract } from "@dwp/ledger/folder";
+import { envOf } from "@dwp/ledger/rules";
+import { assertMayAct } from "@dwp/succession";
+import { acquireLead, type Leadership, openStore, type Store, standBy } from "@dwp/succession/internal";
+import { isRefusal, orThrow, Refusal } from "@dwp/wire";
+import { openRepository, shelfOf } from "@dwp/workspace";
+import { branchOf, WorkspacePool } from "@dwp/workspace/internal";
 import type { Lead } from "../context.ts";
 import { receiveWork } from "../effects/lanes.ts";
 import type { RunOptions } from "../options.ts";

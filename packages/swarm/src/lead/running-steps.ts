@@ -1,6 +1,6 @@
 import type { Plan } from "@dwp/ledger";
 import type { Question } from "@dwp/mail/internal";
-import { isRefusal, Refusal } from "@dwp/wire/internal";
+import { isRefusal, Refusal } from "@dwp/wire";
 import type { Lead } from "../context.ts";
 import { execute, follow } from "../effects/executor.ts";
 import type { RunView } from "../options.ts";

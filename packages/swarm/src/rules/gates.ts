@@ -3,7 +3,7 @@ import type { Task } from "@dwp/contract";
 import { boundsOf, scopeRefusal, withheldRefusal } from "@dwp/delegation/internal";
 import type { Plan } from "@dwp/ledger";
 import type { FinishStep } from "@dwp/outcomes";
-import { isRefusal, type Refusal, someOf } from "@dwp/wire/internal";
+import { isRefusal, type Refusal, someOf } from "@dwp/wire";
 import { branchOf } from "@dwp/workspace/internal";
 import { type Effect, type HappeningOf, type Known, record, say } from "./effects.ts";
 import { judgementsDue } from "./needs.ts";

@@ -1,13 +1,14 @@
 /* The lead's whole policy: from the records and what is running, the one thing to do next. It does no I/O. */
 import type { Abilities } from "@dwp/config";
 import type { Task } from "@dwp/contract";
-import { surfacesOverlap } from "@dwp/io/internal";
-import { hasStarted, isCircumstance, isPlanComplete, openEscalations, type Plan } from "@dwp/ledger/internal";
+import { surfacesOverlap } from "@dwp/io";
+import { isPlanComplete, openEscalations, type Plan } from "@dwp/ledger";
+import { hasStarted, isCircumstance } from "@dwp/ledger/queries";
 import type { Question } from "@dwp/mail/internal";
 import { NoAccount } from "@dwp/pool";
-import { admitDispatch } from "@dwp/resources/internal";
+import { admitDispatch } from "@dwp/resources";
 import { readyTasks } from "@dwp/scheduler";
-import { instantOf, Refusal } from "@dwp/wire/internal";
+import { instantOf, Refusal } from "@dwp/wire";
 import { faultOfWork } from "./gates.ts";
 import { needOfAccounts, needsOfContract } from "./needs.ts";
 import { progressFold, progressOf } from "./progress.ts";

@@ -1,19 +1,13 @@
 /* The questions with which a lead parks, in the words that the person reads. */
 import type { Task } from "@dwp/contract";
 import { redactSecrets } from "@dwp/io";
-import {
-  AMEND_HINT,
-  attemptOf,
-  type Circumstance,
-  closuresOf,
-  invariantStandings,
-  isTaskDone,
-  type Plan,
-  signoffCommand,
-} from "@dwp/ledger/internal";
-import type { EscalationClass, Question } from "@dwp/mail/internal";
+import { closuresOf, type Plan } from "@dwp/ledger";
+import { attemptOf, type Circumstance, invariantStandings, isTaskDone } from "@dwp/ledger/queries";
+import { AMEND_HINT, signoffCommand } from "@dwp/ledger/rules";
+import type { EscalationClass } from "@dwp/mail";
+import type { Question } from "@dwp/mail/internal";
 import type { NoAccount } from "@dwp/pool";
-import { isRefusal, type Refusal } from "@dwp/wire/internal";
+import { isRefusal, type Refusal } from "@dwp/wire";
 
 const HOLDS: Readonly<Record<string, readonly [EscalationClass, Circumstance]>> = {
   envelope_exceeded: ["C1", "budget"],

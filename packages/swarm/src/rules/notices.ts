@@ -1,5 +1,6 @@
-import { isRunnable, type Task } from "@dwp/contract/internal";
-import { isCircumstance, openEscalations, type Plan } from "@dwp/ledger/internal";
+import { isRunnable, type Task } from "@dwp/contract";
+import { openEscalations, type Plan } from "@dwp/ledger";
+import { isCircumstance } from "@dwp/ledger/queries";
 import { needsOfContract } from "./needs.ts";
 import { hasReviewer, type Staff } from "./staffing.ts";
 

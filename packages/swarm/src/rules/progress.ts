@@ -1,14 +1,8 @@
 /* Where each task stands between its start and its completion. A new lead needs this, git, and nothing else. */
-import {
-  type Actor,
-  defineMark,
-  defineStatement,
-  type Entry,
-  type FactsOf,
-  type Fold,
-  type JournalEvent,
-} from "@dwp/journal/internal";
-import { agentStarted, checkTried, type Plan, taskDone } from "@dwp/ledger/internal";
+import type { Actor, Entry, Fold, JournalEvent } from "@dwp/journal";
+import { defineMark, defineStatement, type FactsOf } from "@dwp/journal/internal";
+import type { Plan } from "@dwp/ledger";
+import { agentStarted, checkTried, taskDone } from "@dwp/ledger/internal";
 import * as z from "zod/mini";
 import { isAgreement, isJudgement } from "./topics.ts";
 

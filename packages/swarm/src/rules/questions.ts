@@ -1,14 +1,7 @@
 /* The lead's own questions to the person, and how each of them ends. */
-import {
-  attemptOf,
-  closureOf,
-  type Escalation,
-  escalationsOf,
-  invariantStandings,
-  isTaskDone,
-  openEscalations,
-  type Plan,
-} from "@dwp/ledger/internal";
+
+import { type Escalation, openEscalations, type Plan } from "@dwp/ledger";
+import { attemptOf, closureOf, escalationsOf, invariantStandings, isTaskDone } from "@dwp/ledger/queries";
 import { type Effect, record } from "./effects.ts";
 import { isAgreement, isJudgement } from "./topics.ts";
 

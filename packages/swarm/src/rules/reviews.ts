@@ -1,7 +1,8 @@
 import { redactSecrets } from "@dwp/io";
 import type { EventDraft } from "@dwp/journal";
-import { escalationsOf, type Plan, reviewOf } from "@dwp/ledger/internal";
-import { cut } from "@dwp/wire/internal";
+import type { Plan } from "@dwp/ledger";
+import { escalationsOf, reviewOf } from "@dwp/ledger/queries";
+import { cut } from "@dwp/wire";
 import { type Effect, type HappeningOf, type Known, record, say } from "./effects.ts";
 import { type LatestReview, progressFold, reviewMark } from "./progress.ts";
 import { REVIEW_TOPIC } from "./topics.ts";

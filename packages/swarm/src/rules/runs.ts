@@ -1,7 +1,8 @@
 /* The runs that a lead launches. */
 import { type Delegation, delegationNamed, delegationsOf, isOpen, isWriter } from "@dwp/delegation/internal";
-import { isLeadsRun, type Plan } from "@dwp/ledger/internal";
-import { sha256 } from "@dwp/wire/internal";
+import type { Plan } from "@dwp/ledger";
+import { isLeadsRun } from "@dwp/ledger/internal";
+import { sha256 } from "@dwp/wire";
 import { progressFold } from "./progress.ts";
 
 const LONGEST_STEM = 56;

@@ -5,7 +5,7 @@ import { booksOf } from "@dwp/delegation/internal";
 import type { EventDraft } from "@dwp/journal";
 import type { Plan } from "@dwp/ledger";
 import type { Question } from "@dwp/mail/internal";
-import { admitDispatch, type Budget } from "@dwp/resources/internal";
+import { admitDispatch, type Budget } from "@dwp/resources";
 import { judgeAdaptation } from "@dwp/scheduler/internal";
 import { Refusal } from "@dwp/wire";
 import { branchOf } from "@dwp/workspace/internal";

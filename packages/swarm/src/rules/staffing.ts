@@ -3,7 +3,7 @@ import type { LaneKind } from "@dwp/cluster/internal";
 import type { Task } from "@dwp/contract";
 import { delegableTask } from "@dwp/delegation/internal";
 import type { Plan } from "@dwp/ledger";
-import { type Account, type Candidate, NoAccount, type PickRequest, pickAccount } from "@dwp/pool/internal";
+import { type Account, type Candidate, NoAccount, type PickRequest, pickAccount } from "@dwp/pool";
 import { Refusal } from "@dwp/wire";
 import { type LatestReview, progressFold, progressOf } from "./progress.ts";
 

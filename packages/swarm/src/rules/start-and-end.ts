@@ -1,5 +1,7 @@
 /* What a lead does first, whether it follows a crash, a handover or nothing at all, and what it does last. */
-import { isCircumstance, isPlanComplete, isTaskDone, type Plan, reviewOf } from "@dwp/ledger/internal";
+
+import { isPlanComplete, type Plan } from "@dwp/ledger";
+import { isCircumstance, isTaskDone, reviewOf } from "@dwp/ledger/queries";
 import type { Question } from "@dwp/mail/internal";
 import type { Verification } from "@dwp/outcomes";
 import { branchOf } from "@dwp/workspace/internal";

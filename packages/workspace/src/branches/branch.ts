@@ -7,8 +7,8 @@
  */
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { isAncestor } from "@dwp/io/internal";
-import { Refusal, someOf } from "@dwp/wire/internal";
+import { isAncestor } from "@dwp/io/git";
+import { Refusal, someOf } from "@dwp/wire";
 import { filesBelow, pathIn } from "../git/names.ts";
 import { commitTree, gitIn, type Repository, type Source } from "../git/repository.ts";
 import { type Saved, saveCommit } from "../save.ts";

@@ -1,5 +1,5 @@
 /* Whether a branch still holds a task's work, after whatever the person has done to its history. */
-import { gitBytes, tryGit } from "@dwp/io/internal";
+import { gitBytes, tryGit } from "@dwp/io/git";
 import { gitIn, type Source } from "../git/repository.ts";
 import { withIndexOf } from "../git/scratch-index.ts";
 

@@ -1,7 +1,8 @@
 /* What an agent has done with its workspace's own `.git`. It may have broken it, so nothing here has to succeed. */
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { isDirectory, isFile, listDir, tryGit } from "@dwp/io/internal";
+import { isDirectory, isFile, listDir } from "@dwp/io";
+import { tryGit } from "@dwp/io/git";
 import { asOwnRepository } from "../git/private-repository.ts";
 import type { Workspace } from "../workspace.ts";
 

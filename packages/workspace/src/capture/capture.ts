@@ -1,6 +1,7 @@
 /* The one way in: from an agent's files to a commit in the person's repository. */
 import { posix } from "node:path";
-import { isAncestor, isDirectory } from "@dwp/io/internal";
+import { isDirectory } from "@dwp/io";
+import { isAncestor } from "@dwp/io/git";
 import { looksLikeSource } from "../file-kinds.ts";
 import { gitOnFiles } from "../git/checkout-git.ts";
 import { childrenOf, rawOf, shown } from "../git/names.ts";

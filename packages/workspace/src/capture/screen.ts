@@ -1,7 +1,8 @@
 /* What may not enter a commit, whatever the plan allows: secrets, and files that no git host would take. */
 import { readFileSync } from "node:fs";
 import { parseEnv } from "node:util";
-import { secretsInFile, tryGit } from "@dwp/io/internal";
+import { secretsInFile } from "@dwp/io";
+import { tryGit } from "@dwp/io/git";
 import { isDotenv } from "../file-kinds.ts";
 import { gitOnFiles } from "../git/checkout-git.ts";
 import { entryIn, pathIn } from "../git/names.ts";

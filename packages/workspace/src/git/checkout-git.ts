@@ -5,7 +5,8 @@
  */
 import { copyFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { gitBytes, LOOK_AT_THE_DISK } from "@dwp/io/internal";
+import { gitBytes } from "@dwp/io/git";
+import { LOOK_AT_THE_DISK } from "@dwp/io/internal";
 import type { Workspace } from "../workspace.ts";
 
 export const indexOf = ({ dir }: Workspace): string => join(dir, "index");

@@ -4,7 +4,7 @@
  */
 import { type Dirent, lstatSync, readdirSync, type Stats } from "node:fs";
 import { posix } from "node:path";
-import { isAbsence } from "@dwp/io/internal";
+import { isAbsence } from "@dwp/io";
 import type { Repository } from "./repository.ts";
 
 export const textOf = (name: string): string => Buffer.from(name, "latin1").toString();

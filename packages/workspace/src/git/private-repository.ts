@@ -5,7 +5,7 @@
  */
 import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { explained, isDirectory, isFile, listDir, resolveInside } from "@dwp/io/internal";
+import { explained, isDirectory, isFile, listDir, resolveInside } from "@dwp/io";
 import { gitIn, type Repository } from "./repository.ts";
 
 export interface Head {

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { type GitOptions, git, gitBytes, tryGit } from "@dwp/io/internal";
+import { type GitOptions, git, gitBytes, tryGit } from "@dwp/io/git";
 import { Refusal } from "@dwp/wire";
 
 /** The person's repository, from which workspaces are made and in which their work ends up. */

@@ -1,7 +1,8 @@
 /* A workspace's submodules. Each is a private repository too, which borrows from the person's copy if they have one. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { git, isFile, tryGit } from "@dwp/io/internal";
+import { isFile } from "@dwp/io";
+import { git, tryGit } from "@dwp/io/git";
 import { asOwnRepository, settingsOf, writePrivateRepository } from "./private-repository.ts";
 import { openRepository, type Repository } from "./repository.ts";
 

@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import { dirname, isAbsolute, resolve } from "node:path";
 import { setImmediate as yieldToHeartbeat } from "node:timers/promises";
-import { explained, isAbsence } from "@dwp/io/internal";
+import { explained, isAbsence } from "@dwp/io";
 import { childrenOf, rawOf, textOf } from "../git/names.ts";
 
 /** What was at `from` is now at `to`. */

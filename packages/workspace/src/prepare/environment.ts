@@ -1,5 +1,6 @@
 import { delimiter, isAbsolute, join, relative } from "node:path";
-import { resolveInside, withoutRepositoryVariables } from "@dwp/io/internal";
+import { resolveInside } from "@dwp/io";
+import { withoutRepositoryVariables } from "@dwp/io/git";
 import { dirOf } from "../workspace.ts";
 import { type Prepared, preparedOf, virtualenvOf } from "./prepared.ts";
 

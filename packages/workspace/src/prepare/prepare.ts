@@ -2,7 +2,8 @@
 import { appendFileSync, copyFileSync, mkdirSync, readFileSync } from "node:fs";
 import { readlink, rm, symlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { captureProcess, isFile, redactSecrets } from "@dwp/io/internal";
+import { isFile, redactSecrets } from "@dwp/io";
+import { captureProcess } from "@dwp/io/process";
 import { digestOf, Refusal } from "@dwp/wire";
 import { isCache } from "../file-kinds.ts";
 import { gitOnFiles, listFiles, shareIndex } from "../git/checkout-git.ts";

@@ -1,5 +1,6 @@
 import { relative } from "node:path";
-import { captureProcess, resolveInside } from "@dwp/io/internal";
+import { resolveInside } from "@dwp/io";
+import { captureProcess } from "@dwp/io/process";
 
 /** An editable install is a folder on the search path, or with setuptools a finder that maps packages to folders. */
 const PROBE = `

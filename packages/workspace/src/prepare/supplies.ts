@@ -2,7 +2,8 @@
 import { realpathSync, statSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, relative } from "node:path";
 import { setImmediate as yieldToHeartbeat } from "node:timers/promises";
-import { gitBytes, isFile, literalBase, pathMatcher, resolveInside } from "@dwp/io/internal";
+import { isFile, literalBase, pathMatcher, resolveInside } from "@dwp/io";
+import { gitBytes } from "@dwp/io/git";
 import { isCache, isPlanRecord } from "../file-kinds.ts";
 import { entryIn, filesBelow, isWithin, pathIn, rawOf, shown, textOf } from "../git/names.ts";
 import type { Repository } from "../git/repository.ts";

@@ -7,7 +7,7 @@ import {
   readConfig,
   repositoryOfPlan,
   warningsAbout,
-} from "@dwp/config/internal";
+} from "@dwp/config";
 import { defineCommand, type OptionValues, type Session } from "../../shell/command.ts";
 import { REPO, repositoryOf } from "./repository.ts";
 

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { findRepositoryRoot, isDirectory } from "@dwp/io/internal";
+import { findRepositoryRoot, isDirectory } from "@dwp/io";
 import { Refusal } from "@dwp/wire";
 import type { Session } from "../../shell/command.ts";
 

@@ -6,8 +6,8 @@ import {
   setBenchmark,
   setHostAbility,
   warningsAbout,
-} from "@dwp/config/internal";
-import { inlineJson } from "@dwp/wire/internal";
+} from "@dwp/config";
+import { inlineJson } from "@dwp/wire";
 import { defineCommand, type Outcome } from "../../shell/command.ts";
 import { usageError } from "../../shell/usage.ts";
 import { existingRepository, REPO, WRITER_EXIT_CODES } from "./repository.ts";

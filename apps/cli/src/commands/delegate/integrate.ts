@@ -1,5 +1,5 @@
 import { type Integration, keptPath, landDelegation } from "@dwp/delegation/internal";
-import { countOf, isRefusal, Refusal, someOf } from "@dwp/wire/internal";
+import { countOf, isRefusal, Refusal, someOf } from "@dwp/wire";
 import { defineCommand } from "../../shell/command.ts";
 import { stepForPlan } from "../shared/plan.ts";
 import { EXIT_CODES, ID_ARGUMENT, onlyOne, SELECT_OPTIONS, selected } from "./verb.ts";

@@ -7,7 +7,8 @@ import {
   type Standing,
   standingOf,
 } from "@dwp/delegation/internal";
-import { findTask, type Plan } from "@dwp/ledger/internal";
+import type { Plan } from "@dwp/ledger";
+import { findTask } from "@dwp/ledger/queries";
 import { orThrow } from "@dwp/wire";
 import { defineCommand } from "../../shell/command.ts";
 import { planRef, READ_OPTIONS, stepForPlan, warnOfDamage } from "../shared/plan.ts";

@@ -1,6 +1,7 @@
 import { finishDelegation, outcomeOf, startDelegation, superviseRun } from "@dwp/delegation/internal";
 import type { PlanRef } from "@dwp/ledger";
-import { Refusal, shellWord } from "@dwp/wire/internal";
+import { Refusal } from "@dwp/wire";
+import { shellWord } from "@dwp/wire/shell";
 import { defineCommand, INTERRUPTED } from "../../shell/command.ts";
 import { planRef, stepForPlan, WRITE_OPTIONS } from "../shared/plan.ts";
 import { selfCommand } from "../shared/self.ts";

@@ -1,6 +1,6 @@
 import { openWithDelegations, type Run, readRun, selectDelegations } from "@dwp/delegation/internal";
 import type { PlanRef } from "@dwp/ledger";
-import { Refusal, someOf } from "@dwp/wire/internal";
+import { Refusal, someOf } from "@dwp/wire";
 import type { OptionValues, Session } from "../../shell/command.ts";
 import { planRef, WRITE_OPTIONS } from "../shared/plan.ts";
 

@@ -1,4 +1,5 @@
-import { finishDelegation, recordCancel } from "@dwp/delegation/internal";
+import { recordCancel } from "@dwp/delegation";
+import { finishDelegation } from "@dwp/delegation/internal";
 import { Refusal } from "@dwp/wire";
 import { defineCommand, type Outcome, type Session } from "../../shell/command.ts";
 import { reportOf } from "./report.ts";

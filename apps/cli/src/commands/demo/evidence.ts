@@ -1,7 +1,8 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { listPackets, type Succession, succession } from "@dwp/handoff/internal";
-import { listDir, writeAtomic } from "@dwp/io/internal";
+import { listPackets } from "@dwp/handoff";
+import { type Succession, succession } from "@dwp/handoff/internal";
+import { listDir, writeAtomic } from "@dwp/io";
 import type { Entry } from "@dwp/journal";
 import { isPlanComplete, openPlan } from "@dwp/ledger";
 import { prettyJson } from "@dwp/wire";

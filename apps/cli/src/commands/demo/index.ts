@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { explained, isDirectory, listDir } from "@dwp/io/internal";
+import { explained, isDirectory, listDir } from "@dwp/io";
 import { locatePlan } from "@dwp/ledger";
-import { countOf, Refusal, shellWord } from "@dwp/wire/internal";
+import { countOf, Refusal } from "@dwp/wire";
+import { shellWord } from "@dwp/wire/shell";
 import { defineCommand, type Outcome } from "../../shell/command.ts";
 import { gatherEvidence } from "./evidence.ts";
 import { Stage } from "./stage.ts";

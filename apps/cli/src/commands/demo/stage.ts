@@ -1,6 +1,8 @@
 import { delimiter, dirname, join } from "node:path";
-import { type CapturedProcess, captureProcess, writeAtomic } from "@dwp/io/internal";
-import { printable, Refusal, shellWord } from "@dwp/wire/internal";
+import { writeAtomic } from "@dwp/io";
+import { type CapturedProcess, captureProcess } from "@dwp/io/process";
+import { printable, Refusal } from "@dwp/wire";
+import { shellWord } from "@dwp/wire/shell";
 import type { Session } from "../../shell/command.ts";
 import { selfCommand } from "../shared/self.ts";
 import { type Colors, colorsFor } from "../shared/style.ts";

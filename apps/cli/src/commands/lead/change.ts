@@ -1,13 +1,7 @@
 import { tryRecordTrail } from "@dwp/handoff/internal";
-import { depthRefusal, isDelegate } from "@dwp/ledger/internal";
-import {
-  addressOf,
-  callerName,
-  changeLead,
-  type LeadRecord,
-  type LeadVerb,
-  openStore,
-} from "@dwp/succession/internal";
+import { depthRefusal, isDelegate } from "@dwp/ledger/rules";
+import { addressOf, callerName, type LeadRecord } from "@dwp/succession";
+import { changeLead, type LeadVerb, openStore } from "@dwp/succession/internal";
 import { defineCommand, type OptionValues, type Outcome, type Session } from "../../shell/command.ts";
 import { stepForPlan, WRITE_OPTIONS } from "../shared/plan.ts";
 import { EPOCH_OPTION, EXIT_CODES, LEAD_OPTIONS, leadContext, nameOf } from "./context.ts";

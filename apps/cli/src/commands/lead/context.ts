@@ -1,5 +1,6 @@
-import { enabledAddons, readConfig, repositoryOfPlan } from "@dwp/config/internal";
-import { assertPlanFolder, type PlanRef } from "@dwp/ledger/internal";
+import { enabledAddons, readConfig, repositoryOfPlan } from "@dwp/config";
+import type { PlanRef } from "@dwp/ledger";
+import { assertPlanFolder } from "@dwp/ledger/folder";
 import type { StoreChoice } from "@dwp/succession/internal";
 import { Refusal } from "@dwp/wire";
 import type { OptionValues, Session } from "../../shell/command.ts";

@@ -1,5 +1,6 @@
-import { findReusableRun, runGate } from "@dwp/ledger/internal";
-import { isBlank, parseDocument, Refusal } from "@dwp/wire/internal";
+import { runGate } from "@dwp/ledger";
+import { findReusableRun } from "@dwp/ledger/internal";
+import { isBlank, parseDocument, Refusal } from "@dwp/wire";
 import { defineCommand } from "../../shell/command.ts";
 import { usageError } from "../../shell/usage.ts";
 import { gateJson, showFailure } from "../shared/gate-output.ts";

@@ -1,5 +1,6 @@
-import { JOURNAL_FILE, type JournalEvent } from "@dwp/journal/internal";
-import { appendRaw, openPlan, projectSnapshot, repairJournal, rollJournal } from "@dwp/ledger/internal";
+import { JOURNAL_FILE, type JournalEvent } from "@dwp/journal";
+import { appendRaw, openPlan, projectSnapshot } from "@dwp/ledger";
+import { repairJournal, rollJournal } from "@dwp/ledger/internal";
 import { acknowledgeLostLogs } from "@dwp/outcomes/internal";
 import type { JsonObject } from "@dwp/wire";
 import { defineCommand } from "../../shell/command.ts";

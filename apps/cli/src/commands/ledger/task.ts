@@ -1,4 +1,5 @@
-import { checkInvariants, completeTask, signOff, startTask } from "@dwp/ledger/internal";
+import { completeTask, signOff, startTask } from "@dwp/ledger";
+import { checkInvariants } from "@dwp/ledger/internal";
 import { Refusal } from "@dwp/wire";
 import { defineCommand } from "../../shell/command.ts";
 import { confirmAtTerminal } from "../shared/confirm.ts";

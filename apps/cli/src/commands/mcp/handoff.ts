@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { readIntent, writePacket } from "@dwp/handoff/internal";
+import { readIntent, writePacket } from "@dwp/handoff";
 import { packetSchema } from "@dwp/handoff/v1";
-import { findTask, openPlan } from "@dwp/ledger/internal";
-import { callerName } from "@dwp/succession/internal";
+import { openPlan } from "@dwp/ledger";
+import { findTask } from "@dwp/ledger/queries";
+import { callerName } from "@dwp/succession";
 import { orThrow } from "@dwp/wire";
 import * as z from "zod/mini";
 import { command as handoff } from "../handoff.ts";

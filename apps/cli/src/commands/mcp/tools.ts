@@ -1,6 +1,7 @@
 /* The agent's verbs. The person's (approve, amend, signoff, answer, pool) are left out on purpose. */
 import { openPlan } from "@dwp/ledger";
-import { CLASS_LIST, LANE_VOCABULARY } from "@dwp/mail/internal";
+import { CLASS_LIST } from "@dwp/mail";
+import { LANE_VOCABULARY } from "@dwp/mail/internal";
 import { nextStepOf } from "@dwp/report";
 import * as z from "zod/mini";
 import { command as context } from "../context.ts";

@@ -1,5 +1,7 @@
-import { locatePublished, type Pulled, pullPlan, pushPlan } from "@dwp/cluster/internal";
-import { countOf, Refusal, shellWord, someOf } from "@dwp/wire/internal";
+import { type Pulled, pullPlan, pushPlan } from "@dwp/cluster";
+import { locatePublished } from "@dwp/cluster/internal";
+import { countOf, Refusal, someOf } from "@dwp/wire";
+import { shellWord } from "@dwp/wire/shell";
 import { defineCommand } from "../../shell/command.ts";
 import { planRef, WRITE_OPTIONS } from "../shared/plan.ts";
 

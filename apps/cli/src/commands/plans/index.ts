@@ -1,5 +1,7 @@
 import { resolve } from "node:path";
-import { allocatePlan, listPlans, type PlanFolder, plansDirOf, selectPlan } from "@dwp/ledger/internal";
+import { listPlans, type PlanFolder, plansDirOf } from "@dwp/ledger";
+import { selectPlan } from "@dwp/ledger/folder";
+import { allocatePlan } from "@dwp/ledger/internal";
 import { type CommandGroup, defineCommand, type OptionValues, type Session } from "../../shell/command.ts";
 import { pull, push } from "./exchange.ts";
 

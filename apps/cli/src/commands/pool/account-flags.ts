@@ -1,6 +1,6 @@
-import { type Account, profileOf, viaOf } from "@dwp/pool/internal";
+import { type Account, profileOf, viaOf } from "@dwp/pool";
 import { AGENT_CLIS } from "@dwp/pool/internal/agent-clis";
-import { shellWord } from "@dwp/wire/internal";
+import { shellWord } from "@dwp/wire/shell";
 import type { OptionValues } from "../../shell/command.ts";
 import { usageError } from "../../shell/usage.ts";
 

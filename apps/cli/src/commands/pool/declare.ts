@@ -5,18 +5,16 @@ import { openPlan, type Plan, type PlanRef } from "@dwp/ledger";
 import {
   type Account,
   accountNamed,
-  anchorProgram,
   type Pool,
   poolDigest,
   poolPath,
   readPool,
-  untrackedScriptWarnings,
   type Via,
   viaOf,
   whyUnavailable,
-  withAccountFields,
-} from "@dwp/pool/internal";
-import { countOf, orThrow, Refusal } from "@dwp/wire/internal";
+} from "@dwp/pool";
+import { anchorProgram, untrackedScriptWarnings, withAccountFields } from "@dwp/pool/internal";
+import { countOf, orThrow, Refusal } from "@dwp/wire";
 import { defineCommand, type Session } from "../../shell/command.ts";
 import { usageError } from "../../shell/usage.ts";
 import { askAtTerminal, confirmAtTerminal, personName } from "../shared/confirm.ts";

@@ -1,9 +1,9 @@
 import { declaredPool } from "@dwp/delegation/internal";
-import { isProcessAlive } from "@dwp/io/internal";
-import { depthRefusal, isDelegate, openPlan } from "@dwp/ledger/internal";
+import { isProcessAlive } from "@dwp/io/process";
+import { openPlan } from "@dwp/ledger";
+import { depthRefusal, isDelegate } from "@dwp/ledger/rules";
 import {
   accountNamed,
-  capacityLine,
   leaseAccount,
   leasesOf,
   NoAccount,
@@ -14,9 +14,10 @@ import {
   readPool,
   releaseLeases,
   surveyPool,
-} from "@dwp/pool/internal";
-import { callerName } from "@dwp/succession/internal";
-import { orThrow, Refusal, someOf } from "@dwp/wire/internal";
+} from "@dwp/pool";
+import { capacityLine } from "@dwp/pool/internal";
+import { callerName } from "@dwp/succession";
+import { orThrow, Refusal, someOf } from "@dwp/wire";
 import { defineCommand, type OptionValues, type Outcome, type Session } from "../../shell/command.ts";
 import { usageError } from "../../shell/usage.ts";
 import { planRef, READ_OPTIONS } from "../shared/plan.ts";

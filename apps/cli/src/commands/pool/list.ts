@@ -1,15 +1,8 @@
 import { declaredPool } from "@dwp/delegation/internal";
-import { depthRefusal, isDelegate, openPlan } from "@dwp/ledger/internal";
-import {
-  accountNamed,
-  type Candidate,
-  endRest,
-  type Lease,
-  leasesOf,
-  restOf,
-  surveyPool,
-  viaOf,
-} from "@dwp/pool/internal";
+import { openPlan } from "@dwp/ledger";
+import { depthRefusal, isDelegate } from "@dwp/ledger/rules";
+import { accountNamed, type Candidate, type Lease, leasesOf, restOf, surveyPool, viaOf } from "@dwp/pool";
+import { endRest } from "@dwp/pool/internal";
 import { orThrow } from "@dwp/wire";
 import { defineCommand } from "../../shell/command.ts";
 import { planRef, READ_OPTIONS } from "../shared/plan.ts";

@@ -1,4 +1,4 @@
-import { allAbilities, type EffectiveAbilities } from "@dwp/abilities/internal";
+import { allAbilities, type EffectiveAbilities } from "@dwp/abilities";
 import { findRepositoryRoot } from "@dwp/io";
 import { openPlan } from "@dwp/ledger";
 import { type Budget, envelopeReport, holdOf, resourceFold, routingPosture } from "@dwp/resources";

@@ -1,13 +1,8 @@
-import { rootOf, snapshotFold, type Transaction, transact, writeSnapshot } from "@dwp/ledger/internal";
-import {
-  type Books,
-  decideLimitTurn,
-  decideSettlement,
-  openReservations,
-  type Recording,
-  resourceFold,
-} from "@dwp/resources/internal";
-import { orThrow, type Refusal, someOf } from "@dwp/wire/internal";
+import { rootOf } from "@dwp/ledger/folder";
+import { snapshotFold, type Transaction, transact, writeSnapshot } from "@dwp/ledger/internal";
+import { type Books, openReservations, resourceFold } from "@dwp/resources";
+import { decideLimitTurn, decideSettlement, type Recording } from "@dwp/resources/internal";
+import { orThrow, type Refusal, someOf } from "@dwp/wire";
 import { defineCommand, type OptionValues, type Outcome, type Session } from "../../shell/command.ts";
 import { ABILITY_OPTIONS, abilitiesIn } from "../shared/abilities.ts";
 import { planRef, WRITE_OPTIONS } from "../shared/plan.ts";

@@ -1,5 +1,6 @@
-import type { RunEvent, RunView } from "@dwp/swarm/internal";
-import { cut, printable } from "@dwp/wire/internal";
+import type { RunEvent } from "@dwp/swarm";
+import type { RunView } from "@dwp/swarm/internal";
+import { cut, printable } from "@dwp/wire";
 import type { Session } from "../../shell/command.ts";
 import { type Colors, colorsFor } from "../shared/style.ts";
 import { viewLines } from "./view.ts";

@@ -1,7 +1,8 @@
-import { DURATION, secondsOf } from "@dwp/authoring/internal";
+import { DURATION, secondsOf } from "@dwp/authoring";
 import { locatePublished } from "@dwp/cluster/internal";
-import { forecastRun, type RunOptions, runPlan } from "@dwp/swarm/internal";
-import { shellWord } from "@dwp/wire/internal";
+import { type RunOptions, runPlan } from "@dwp/swarm";
+import { forecastRun } from "@dwp/swarm/internal";
+import { shellWord } from "@dwp/wire/shell";
 import { defineCommand } from "../../shell/command.ts";
 import { usageError } from "../../shell/usage.ts";
 import { planRef, READ_OPTIONS, stepForPlan } from "../shared/plan.ts";

@@ -8,8 +8,9 @@ import {
   taskStates,
 } from "@dwp/ledger";
 import { resourceFold } from "@dwp/resources";
-import type { Forecast, RunResult } from "@dwp/swarm/internal";
-import { countOf } from "@dwp/wire/internal";
+import type { RunResult } from "@dwp/swarm";
+import type { Forecast } from "@dwp/swarm/internal";
+import { countOf } from "@dwp/wire";
 import { branchOf } from "@dwp/workspace/internal";
 import { INTERRUPTED, type Outcome, type Session } from "../../shell/command.ts";
 import { stepForPlan } from "../shared/plan.ts";

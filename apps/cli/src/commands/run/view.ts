@@ -1,6 +1,6 @@
 import { type Plan, type TaskState, taskStates } from "@dwp/ledger";
-import type { Candidate } from "@dwp/pool/internal";
-import { recordedQuantities, resourceFold } from "@dwp/resources/internal";
+import type { Candidate } from "@dwp/pool";
+import { recordedQuantities, resourceFold } from "@dwp/resources";
 import type { RunView } from "@dwp/swarm/internal";
 import { columns } from "../shared/style.ts";
 

@@ -1,4 +1,4 @@
-import { schemaUrl, toJsonSchema } from "@dwp/wire/internal/schema";
+import { schemaUrl, toJsonSchema } from "@dwp/wire/schema";
 import type { ZodMiniType } from "zod/mini";
 
 export interface SchemaEntry {

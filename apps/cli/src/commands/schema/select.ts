@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, Refusal } from "@dwp/wire/internal";
+import { isJsonObject, type Json, Refusal } from "@dwp/wire";
 import { SCHEMAS, type SchemaEntry } from "./catalog.ts";
 
 /** `plan-contract/v6` or `plan-contract-v6`; a name alone means its newest generation. */

@@ -1,4 +1,4 @@
-import { countOf, type Problem } from "@dwp/wire/internal";
+import { countOf, type Problem } from "@dwp/wire";
 import type { ErrorObject, ValidateFunction } from "ajv";
 import { defineCommand } from "../../shell/command.ts";
 import type { SchemaEntry } from "./catalog.ts";

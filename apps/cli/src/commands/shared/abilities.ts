@@ -1,4 +1,4 @@
-import { declaredAbilities, type EffectiveAbilities, effectiveAbilities } from "@dwp/abilities/internal";
+import { declaredAbilities, type EffectiveAbilities, effectiveAbilities } from "@dwp/abilities";
 import type { Abilities } from "@dwp/config";
 import { orThrow } from "@dwp/wire";
 import type { OptionValues, Session } from "../../shell/command.ts";

@@ -1,6 +1,8 @@
 import { resolve } from "node:path";
-import { hashFile, isFile, tryGit } from "@dwp/io/internal";
-import { depthRefusal, isDelegate, missingMarker, TERMINAL_MARKER } from "@dwp/ledger/internal";
+import { hashFile, isFile } from "@dwp/io";
+import { tryGit } from "@dwp/io/git";
+import { missingMarker, TERMINAL_MARKER } from "@dwp/ledger/internal";
+import { depthRefusal, isDelegate } from "@dwp/ledger/rules";
 import { printable, Refusal } from "@dwp/wire";
 import type { Session } from "../../shell/command.ts";
 

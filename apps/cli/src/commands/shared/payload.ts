@@ -1,5 +1,5 @@
 import type { Actor } from "@dwp/journal";
-import { isJsonObject, type JsonObject, orThrow, parseDocument, Refusal } from "@dwp/wire/internal";
+import { isJsonObject, type JsonObject, orThrow, parseDocument, Refusal } from "@dwp/wire";
 import type { OptionValues } from "../../shell/command.ts";
 
 export const ACTOR_OPTIONS = {

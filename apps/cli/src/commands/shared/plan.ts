@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
-import { describeBadLine } from "@dwp/journal/internal";
-import { locatePlanAndRoot, type Plan, type PlanRef } from "@dwp/ledger/internal";
-import { callerName } from "@dwp/succession/internal";
+import { describeBadLine } from "@dwp/journal";
+import type { Plan, PlanRef } from "@dwp/ledger";
+import { locatePlanAndRoot } from "@dwp/ledger/folder";
+import { callerName } from "@dwp/succession";
 import type { OptionValues, Session } from "../../shell/command.ts";
 import { withSelfOnPath } from "./self.ts";
 

@@ -1,6 +1,6 @@
-import { type Proposal, showChanges, showTerms, termsOf } from "@dwp/authoring/internal";
+import { type Proposal, showChanges, showTerms, termsOf } from "@dwp/authoring";
 import { contractId } from "@dwp/contract";
-import { someOf } from "@dwp/wire/internal";
+import { someOf } from "@dwp/wire";
 
 /** What a person reads before agreeing: the whole plan, or what changes in it and at what cost. */
 export function describeProposal({ kind, contract, changes, invalidated, reopened }: Proposal): string {

@@ -1,5 +1,5 @@
 import type { TaskSummary } from "@dwp/report";
-import { someOf } from "@dwp/wire/internal";
+import { someOf } from "@dwp/wire";
 import type { Colors } from "../shared/style.ts";
 import { inLookOf, oneLine } from "./text.ts";
 

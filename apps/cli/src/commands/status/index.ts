@@ -1,5 +1,5 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { foreignPlansBeside } from "@dwp/ledger/internal";
+import { foreignPlansBeside } from "@dwp/ledger/folder";
 import { type PlanSummary, summarizePlan } from "@dwp/report";
 import { canonicalJson } from "@dwp/wire";
 import { withPlanFlag } from "@dwp/wire/internal";

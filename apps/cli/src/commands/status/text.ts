@@ -1,6 +1,6 @@
 import type { Caveat, TaskState } from "@dwp/ledger";
 import type { LimitSummary, PlanSummary, TaskSummary } from "@dwp/report";
-import { printable, someOf } from "@dwp/wire/internal";
+import { printable, someOf } from "@dwp/wire";
 import { type Colors, widestOf } from "../shared/style.ts";
 
 const LOOKS = {

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { listDir, readTail } from "@dwp/io/internal";
-import { instantOf, unlessRefused } from "@dwp/wire/internal";
+import { listDir, readTail } from "@dwp/io";
+import { instantOf, unlessRefused } from "@dwp/wire";
 import * as z from "zod/mini";
 import { lazySchema, maybe, maybeNumber, parsedAs } from "../../descriptor/lenient.ts";
 import { type Reading, usedWindow } from "../../descriptor/quota.ts";

@@ -1,0 +1,13 @@
+// Running a process so that its whole tree can be ended.
+export { openCappedLog } from "../process/capped-log.ts";
+export { endProcessTree } from "../process/end-tree.ts";
+export { catchInterruption } from "../process/interruption.ts";
+export {
+  type CapturedProcess,
+  captureProcess,
+  type ProcessOptions,
+  type ProcessResult,
+  runProcess,
+} from "../process/run.ts";
+export { startDetached } from "../process/spawn.ts";
+export { isProcessAlive, processStartMark } from "../process/table.ts";

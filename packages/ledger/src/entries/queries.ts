@@ -1,0 +1,28 @@
+// What a plan's records say. Nothing here writes.
+export { contractRevisions, liveDocument, revisionDocuments, storedContract } from "../plans/contracts.ts";
+export {
+  amendmentsInForce,
+  approvalsOf,
+  attemptOf,
+  baseOf,
+  controlPairsOf,
+  declaredPoolOf,
+  escalationsOf,
+  evidenceCountOf,
+  hasStarted,
+  lastStartSeqOf,
+  latestDelegationOf,
+  latestObservedRunOf,
+  latestRunOf,
+  reviewOf,
+  startedTaskIds,
+  wasApproved,
+} from "../records/queries.ts";
+export type { Attempt, Run } from "../records/types.ts";
+export { type Circumstance, isCircumstance, isRealFailure, REVIEW_STATES } from "../records/vocabulary.ts";
+export { closureOf } from "../rules/closure.ts";
+export { type InvariantStanding, invariantStandings } from "../rules/invariants.ts";
+export { declaredCheck, findIntent, findTask, type Intent, liveApproval } from "../rules/preconditions.ts";
+export { isTaskDone, mergesOfDoneTasks, openDelegations, openPrerequisites } from "../rules/task-state.ts";
+export { standingCompletion } from "../rules/window.ts";
+export { type IndexedRun, indexedRuns, lostRuns } from "../verbs/evidence-index.ts";
