@@ -278,6 +278,9 @@ importers:
       '@dwp/resources':
         specifier: workspace:*
         version: link:../../packages/resources
+      '@dwp/runner':
+        specifier: workspace:*
+        version: link:../../packages/runner
       '@dwp/scheduler':
         specifier: workspace:*
         version: link:../../packages/scheduler
@@ -350,9 +353,6 @@ importers:
       '@dwp/contract':
         specifier: workspace:*
         version: link:../contract
-      '@dwp/delegation':
-        specifier: workspace:*
-        version: link:../delegation
       '@dwp/handoff':
         specifier: workspace:*
         version: link:../handoff
@@ -371,6 +371,9 @@ importers:
       '@dwp/resources':
         specifier: workspace:*
         version: link:../resources
+      '@dwp/runner':
+        specifier: workspace:*
+        version: link:../runner
       '@dwp/succession':
         specifier: workspace:*
         version: link:../succession
@@ -446,6 +449,9 @@ importers:
       '@dwp/pool':
         specifier: workspace:*
         version: link:../pool
+      '@dwp/runner':
+        specifier: workspace:*
+        version: link:../runner
       '@dwp/succession':
         specifier: workspace:*
         version: link:../succession
@@ -512,9 +518,6 @@ importers:
       '@dwp/config':
         specifier: workspace:*
         version: link:../config
-      '@dwp/context':
-        specifier: workspace:*
-        version: link:../context
       '@dwp/contract':
         specifier: workspace:*
         version: link:../contract
@@ -536,9 +539,6 @@ importers:
       '@dwp/wire':
         specifier: workspace:*
         version: link:../wire
-      '@dwp/workspace':
-        specifier: workspace:*
-        version: link:../workspace
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -621,9 +621,6 @@ importers:
 
   packages/mail:
     dependencies:
-      '@dwp/delegation':
-        specifier: workspace:*
-        version: link:../delegation
       '@dwp/io':
         specifier: workspace:*
         version: link:../io
@@ -636,6 +633,9 @@ importers:
       '@dwp/pool':
         specifier: workspace:*
         version: link:../pool
+      '@dwp/runner':
+        specifier: workspace:*
+        version: link:../runner
       '@dwp/succession':
         specifier: workspace:*
         version: link:../succession
@@ -708,6 +708,9 @@ importers:
       '@dwp/resources':
         specifier: workspace:*
         version: link:../resources
+      '@dwp/runner':
+        specifier: workspace:*
+        version: link:../runner
       '@dwp/scheduler':
         specifier: workspace:*
         version: link:../scheduler
@@ -732,6 +735,45 @@ importers:
       '@dwp/wire':
         specifier: workspace:*
         version: link:../wire
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
+  packages/runner:
+    dependencies:
+      '@dwp/abilities':
+        specifier: workspace:*
+        version: link:../abilities
+      '@dwp/context':
+        specifier: workspace:*
+        version: link:../context
+      '@dwp/contract':
+        specifier: workspace:*
+        version: link:../contract
+      '@dwp/delegation':
+        specifier: workspace:*
+        version: link:../delegation
+      '@dwp/io':
+        specifier: workspace:*
+        version: link:../io
+      '@dwp/journal':
+        specifier: workspace:*
+        version: link:../journal
+      '@dwp/ledger':
+        specifier: workspace:*
+        version: link:../ledger
+      '@dwp/pool':
+        specifier: workspace:*
+        version: link:../pool
+      '@dwp/resources':
+        specifier: workspace:*
+        version: link:../resources
+      '@dwp/wire':
+        specifier: workspace:*
+        version: link:../wire
+      '@dwp/workspace':
+        specifier: workspace:*
+        version: link:../workspace
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -820,6 +862,9 @@ importers:
       '@dwp/resources':
         specifier: workspace:*
         version: link:../resources
+      '@dwp/runner':
+        specifier: workspace:*
+        version: link:../runner
       '@dwp/scheduler':
         specifier: workspace:*
         version: link:../scheduler

@@ -35,3 +35,12 @@ export async function delegablePlan(
     states: () => plan.events().flatMap((event) => (event.type === "delegation" ? [event.state] : [])),
   };
 }
+
+export const USD_LIMIT = {
+  resource_envelope: {
+    limits: [{ id: "spend_usd", limit: 10, unit: "USD", enforcement: "enforced", metering_source: "host" }],
+  },
+};
+
+export const statementsOf = (plan, opening) =>
+  plan.all("observation").flatMap(({ statement }) => (statement.startsWith(opening) ? [statement] : []));

@@ -10,8 +10,8 @@ const FLOORS = [
   ["journal", "config", "succession", "workspace"],
   ["abilities", "resources"],
   ["ledger", "pool"],
-  ["scheduler", "outcomes", "context", "handoff", "authoring"],
-  ["delegation"],
+  ["scheduler", "outcomes", "context", "handoff", "authoring", "delegation"],
+  ["runner"],
   ["mail", "cluster"],
   ["swarm", "report"],
   ["agents"],
@@ -22,6 +22,7 @@ const PURE = ["@dwp/wire", "@dwp/contract", "@dwp/resources"];
 const IO_MODULE = /^(node:(?!crypto$)|@dwp\/io|execa)/;
 const IO_GLOBAL = /\bprocess\.\w|\bfetch\(|\bDate\.now\(|\bnew Date\(\)|\bMath\.random\(|\bsetTimeout\(/g;
 const IMPORT = /^(?:import |(?:import|export) [^;"`=(]*? from )"([^"]+)"|\bimport\(\s*"([^"]+)"\s*\)/gm;
+const RECORDS_READ = /[\w)]\??\.records\b|\{[^{}]*\brecords\b[^{}]*\}(: Plan\b| = plan\b)/;
 const TEMPLATE_LITERAL = /^[^`\n]*`[^`\n]*\n[^`]*`;$/gm;
 
 const packages = ["packages", "apps"]
@@ -42,10 +43,9 @@ function filesIn(dir) {
     .map((name) => {
       const file = join(dir, name);
       const text = readFileSync(join(WORKSPACE, file), "utf8").replace(TEMPLATE_LITERAL, "");
-      const imports = Array.from(text.matchAll(IMPORT), ([statement, fixed, dynamic]) => ({
+      const imports = Array.from(text.matchAll(IMPORT), ([, fixed, dynamic]) => ({
         file,
         target: fixed ?? dynamic,
-        isEager: fixed !== undefined && !/^\w+ type /.test(statement),
       }));
       return { file, text, imports };
     });
@@ -131,13 +131,34 @@ test("no packages depend on each other in a cycle, even for their tests", () => 
   expect(cyclesIn(new Map(edges))).toEqual([]);
 });
 
-test("no modules load each other in a cycle", () => {
-  const loaded = ({ file, target, isEager }) =>
-    isEager && isLocal(target) ? [join(dirname(file), target)] : [];
-  const edges = packages.flatMap(({ sources }) =>
-    sources.map(({ file, imports }) => [file, imports.flatMap(loaded)]),
-  );
-  expect(cyclesIn(new Map(edges))).toEqual([]);
+test("no files or folders import each other in a cycle, even for a type", () => {
+  const edges = new Map();
+  for (const { file, target } of importsOf(packages.flatMap(({ sources }) => sources))) {
+    if (!isLocal(target)) continue;
+    // An import joins the two siblings, files or folders, at which its paths part.
+    const [from, to] = [file.split("/"), join(dirname(file), target).split("/")];
+    const depth = from.findIndex((name, index) => name !== to[index]) + 1;
+    const [importer, imported] = [from, to].map((path) => path.slice(0, depth).join("/"));
+    edges.set(importer, [...new Set(edges.get(importer)).add(imported)]);
+  }
+  expect(cyclesIn(edges)).toEqual([]);
+});
+
+test("only the ledger reads a plan's records", () => {
+  const readers = packages
+    .filter(({ manifest }) => manifest.name !== "@dwp/ledger")
+    .flatMap(({ sources }) => sources)
+    .filter(({ text }) => RECORDS_READ.test(text));
+  expect(readers.map(({ file }) => file)).toEqual([]);
+});
+
+test("an addon that records delegations installs nothing that runs an agent", () => {
+  const installed = new Set(["@dwp/delegation"]);
+  for (const name of installed)
+    for (const needed of Object.keys(manifests.get(name).dependencies ?? {}).filter(isOurs))
+      installed.add(needed);
+  const heavy = ["@dwp/runner", "@dwp/pool", "@dwp/context", "@dwp/workspace"];
+  expect(heavy.filter((name) => installed.has(name))).toEqual([]);
 });
 
 test("a pure package touches no file, process, network or clock", () => {

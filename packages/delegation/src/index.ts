@@ -1,2 +1,12 @@
-export { type CloseRequest, recordCancel, recordCollect } from "./gate/close.ts";
-export { type LaunchRequest, type Recorded, recordLaunch } from "./gate/launch.ts";
+export {
+  type Delegation,
+  delegationFold,
+  delegationNamed,
+  delegationsOf,
+  type EndState,
+  isOpen,
+  isWriter,
+  openWithDelegations,
+} from "./records.ts";
+export { type CloseRequest, recordCancel, recordCollect } from "./writer/close.ts";
+export { type LaunchRequest, type Recorded, recordLaunch } from "./writer/launch.ts";

@@ -1,40 +1,40 @@
 // For dwp's own packages. Any release may change it.
 
-export { type BriefSection, composeBrief } from "./brief.ts";
-export { declaredPool, declarePool, isPoolDeclared } from "./declared-pool.ts";
-export { booksOf, DelegationRefused } from "./gate/admit.ts";
-export { addonRefusal, delegableTask } from "./gate/conditions.ts";
-export {
-  type Delegation,
-  delegationFold,
-  delegationNamed,
-  delegationsOf,
-  isOpen,
-  isWriter,
-  openWithDelegations,
-} from "./records.ts";
-export { type Finished, finishDelegation, landDelegation } from "./round-trip/finish.ts";
-export { selectDelegations } from "./round-trip/select.ts";
-export { startDelegation } from "./round-trip/start.ts";
-export { type Collected, collectRun } from "./runs/collect.ts";
-export { superviseRun } from "./runs/detach.ts";
-export { type ExecuteOptions, executeRun } from "./runs/execute.ts";
 export {
   briefOf,
   createRun,
   LOG_FILE,
+  OUTCOME_FILE,
   outcomeOf,
+  type ProcessNote,
   type Run,
   type RunOutcome,
+  readFact,
   readRun,
   recordOutcome,
+  runFilePointer,
   type Worktree,
-} from "./runs/files.ts";
-export { keptPath } from "./runs/kept.ts";
-export { launchAgent, type Place, transportOf } from "./runs/launch.ts";
-export { type Standing, standingOf, wasLaunchedHere } from "./runs/standing.ts";
-export { stopRun } from "./runs/watch.ts";
-export { type Integration, integrate } from "./work/integrate.ts";
-export { boundsOf, scopeRefusal } from "./work/scope.ts";
-export { captureTermsOf, markersRefusal, messagesOf, recipeOf, withheldRefusal } from "./work/terms.ts";
-export { createWorktree, planWorktree } from "./work/worktree.ts";
+  writeFact,
+} from "./run-folder/files.ts";
+export {
+  liveProcess,
+  noteProcess,
+  type Standing,
+  standingOf,
+  wasLaunchedHere,
+} from "./run-folder/standing.ts";
+export {
+  admit,
+  appendToBooks,
+  booksOf,
+  DelegationRefused,
+  detectAbilities,
+  newDelegationId,
+  openForLaunch,
+  recordRefusal,
+  taskIdOf,
+  transactDelegation,
+} from "./writer/admit.ts";
+export { BREACH_NOTE, type Ending, endDelegation } from "./writer/close.ts";
+export { addonRefusal, delegableTask } from "./writer/conditions.ts";
+export { findCheckout } from "./writer/read-only.ts";

@@ -1,10 +1,9 @@
 import { appendRaw, completeTask, runGate, startTask } from "@dwp/ledger";
 import { sha256 } from "@dwp/wire";
 import { describe, expect, test } from "vitest";
-import { delegablePlan } from "#kit/delegation.ts";
+import { delegablePlan, statementsOf, USD_LIMIT } from "#kit/delegation.ts";
 import { draftContract } from "#kit/plan.ts";
 import { recordCancel, recordCollect, recordLaunch } from "../src/index.ts";
-import { statementsOf, USD_LIMIT } from "./support.ts";
 
 const PAYLOAD = { transport: "headless", via: "direct", prompt_digest: `sha256:${"0".repeat(64)}` };
 

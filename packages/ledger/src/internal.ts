@@ -6,7 +6,6 @@ export { stepForPlan } from "./locate/selector.ts";
 export { allocatePlan } from "./plans/allocate.ts";
 export { fieldsOf, type PacketFile, packetFiles, sidecarOf } from "./plans/packets.ts";
 export { writeReport } from "./plans/report-file.ts";
-export { isEverApproved } from "./records/fold.ts";
 export type { PairMark } from "./records/marks.ts";
 export { answerMark, confirmationMark, pairMark, questionMark, runMark } from "./records/marks.ts";
 export { isLeadsRun, mergesFold, workMerged } from "./records/merges.ts";
@@ -19,7 +18,7 @@ export {
   poolDeclared,
   taskDone,
 } from "./records/statements.ts";
-export { checkKey, runKey, TERMINAL_MARKER } from "./records/vocabulary.ts";
+export { checkKey, TERMINAL_MARKER } from "./records/vocabulary.ts";
 export { isBlocked } from "./rules/closure.ts";
 export { judgeScope } from "./rules/completion.ts";
 export { ledgerIdentity, replaySnapshot, snapshotFold } from "./snapshot/project.ts";

@@ -1,7 +1,7 @@
 import type { Criterion, Task } from "@dwp/contract";
 import type { Closure, Plan } from "@dwp/ledger";
 import { isBlocked } from "@dwp/ledger/internal";
-import { closureOf } from "@dwp/ledger/queries";
+import { closureOf, reviewOf } from "@dwp/ledger/queries";
 
 export interface ClosureEntry {
   readonly criterion: string;
@@ -28,7 +28,7 @@ export function closureReport(plan: Plan, task?: Task): ClosureReport {
   const entries = plan.contract.acceptance.criteria.map((criterion) =>
     entryOf(plan, criterion, plan.index.owners.get(criterion.id)?.[0]),
   );
-  const review = plan.records.review ?? null;
+  const review = reviewOf(plan) ?? null;
   const review_blocks = review?.state === "critical";
   const criteria = task
     ? plan.contract.acceptance.criteria

@@ -1,7 +1,7 @@
 import type { EffectiveAbilities } from "@dwp/abilities";
 import type { AgentHost, Roster } from "@dwp/cluster/internal";
 import { contextFold } from "@dwp/context";
-import { delegationFold } from "@dwp/delegation/internal";
+import { delegationFold } from "@dwp/delegation";
 import { openPlan, type Plan, type PlanRef } from "@dwp/ledger";
 import { mergesFold, type Transaction, transact } from "@dwp/ledger/internal";
 import { SCHEDULER_FOLDS } from "@dwp/scheduler";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { contextFold } from "@dwp/context";
-import { delegationFold } from "@dwp/delegation/internal";
+import { delegationFold } from "@dwp/delegation";
 import { readHistory } from "@dwp/journal";
 import { copyOf } from "@dwp/journal/internal";
 import { SCHEDULER_FOLDS } from "@dwp/scheduler";

@@ -47,7 +47,7 @@ export const command = defineCommand({
 
 /** An account's capacity program runs only from a pool that the person has declared. */
 async function declaredAccounts(ref: PlanRef): Promise<Pool> {
-  const { declaredPool } = await import("@dwp/delegation/internal");
+  const { declaredPool } = await import("@dwp/runner");
   return declaredPool(openPlan(ref));
 }
 

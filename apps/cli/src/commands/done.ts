@@ -1,8 +1,8 @@
 import { join, relative } from "node:path";
-import { awaitingIntegration } from "@dwp/delegation/internal/status";
 import { openPlan, type PlanRef } from "@dwp/ledger";
 import { type FinishStep, finishTask } from "@dwp/outcomes";
 import { nextStepOf } from "@dwp/report";
+import { awaitingIntegration } from "@dwp/runner";
 import { withPaneFlag, withPlanFlag } from "@dwp/wire/internal";
 import { defineCommand, type Session } from "../shell/command.ts";
 import { gateJson, showFailure } from "./shared/gate-output.ts";

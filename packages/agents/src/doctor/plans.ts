@@ -1,11 +1,11 @@
 import { relative } from "node:path";
 import { pendingAmendment } from "@dwp/authoring";
-import { declaredPool } from "@dwp/delegation/internal";
 import { isFile } from "@dwp/io";
 import { isPlanComplete, openPlan, type Plan, type PlanFolder } from "@dwp/ledger";
 import { stepForPlan } from "@dwp/ledger/internal";
 import { poolPath, whyUnavailable } from "@dwp/pool";
 import { summarizePlan } from "@dwp/report";
+import { declaredPool } from "@dwp/runner";
 import { isRefusal } from "@dwp/wire";
 import type { Installation } from "../setup/launcher.ts";
 import { type Diagnosis, examine, ok, problem, warning } from "./diagnosis.ts";

@@ -4,7 +4,7 @@ import { contextThreshold, hasWaitingPacket } from "@dwp/handoff";
 import { hashFile, isDirectory, isFile } from "@dwp/io";
 import { openPlan, type Plan } from "@dwp/ledger";
 import { snapshotFold, stepForPlan, takeTree, writeSnapshot } from "@dwp/ledger/internal";
-import { liveApproval } from "@dwp/ledger/queries";
+import { attemptOf, liveApproval } from "@dwp/ledger/queries";
 import { isDelegate } from "@dwp/ledger/rules";
 import { readCapacity } from "@dwp/pool";
 import { stepOfTask, taskCard, taskCardText } from "@dwp/report";
@@ -47,7 +47,7 @@ function canGoOn(plan: Plan, task: Task): boolean {
 
 /** True at most once a turn, and only if the files have changed since the last stop: rerunning a check does not count. */
 async function isFirstStopHere(plan: Plan, task: Task, { input, sessionId }: HookCall): Promise<boolean> {
-  const standing = digestOf([plan.records.attempts.get(task.id)?.startSeq, await workOn(plan, task)]);
+  const standing = digestOf([attemptOf(plan, task.id)?.startSeq, await workOn(plan, task)]);
   const hasChanged = readNote(plan.dir, sessionId, "held") !== standing;
   writeNote(plan.dir, sessionId, "held", standing);
   return hasChanged && input.stop_hook_active !== true;

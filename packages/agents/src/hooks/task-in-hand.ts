@@ -1,13 +1,13 @@
 import type { Task } from "@dwp/contract";
 import { hasWaitingPacket, type Intent, missingIntent, writePacket } from "@dwp/handoff";
 import { type Plan, type PlanRef, taskStates } from "@dwp/ledger";
-import { openDelegations } from "@dwp/ledger/queries";
+import { attemptOf, openDelegations } from "@dwp/ledger/queries";
 import { assertAccess } from "@dwp/ledger/rules";
 import type { HookCall } from "./call.ts";
 
 /** The task that this agent has under way. Throws if the plan is another lead's, or the lead store cannot be reached. */
 export async function taskInHand(plan: Plan, ref: PlanRef): Promise<Task | undefined> {
-  const startOf = ({ id }: Task): number => plan.records.attempts.get(id)?.startSeq ?? 0;
+  const startOf = ({ id }: Task): number => attemptOf(plan, id)?.startSeq ?? 0;
   const states = taskStates(plan);
   const [task] = plan.contract.tasks
     .filter(({ id }) => states.get(id) === "in_progress" && openDelegations(plan, id).length === 0)

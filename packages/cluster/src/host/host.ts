@@ -1,5 +1,6 @@
 /* Where agents run. The lead keeps the records, the branches and the gates, whatever host it is given. */
-import { type ExecuteOptions, executeRun, type Run, type RunOutcome } from "@dwp/delegation/internal";
+
+import type { Run, RunOutcome } from "@dwp/delegation/internal";
 import type { Plan } from "@dwp/ledger";
 import {
   type Account,
@@ -10,6 +11,7 @@ import {
   releaseLeases,
   surveyPool,
 } from "@dwp/pool";
+import { type ExecuteOptions, executeRun } from "@dwp/runner/internal";
 import { sha256 } from "@dwp/wire";
 
 /** `in_place` is the lead's serial lane, for the tasks that run one at a time. */

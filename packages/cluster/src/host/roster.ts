@@ -1,8 +1,10 @@
 import type { EffectiveAbilities } from "@dwp/abilities";
-import { addonRefusal, declaredPool, transportOf } from "@dwp/delegation/internal";
+import { addonRefusal } from "@dwp/delegation/internal";
 import type { Plan } from "@dwp/ledger";
 import { declaredPoolOf } from "@dwp/ledger/queries";
 import { type Account, type Candidate, viaOf } from "@dwp/pool";
+import { declaredPool } from "@dwp/runner";
+import { transportOf } from "@dwp/runner/internal";
 import type { AgentHost } from "./host.ts";
 
 /** As long as the pool trusts a reading. */

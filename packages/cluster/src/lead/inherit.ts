@@ -1,13 +1,6 @@
 /* The runs that a lead finds on record, and that were launched in another clone or sent to a worker. */
-import {
-  delegationsOf,
-  openWithDelegations,
-  outcomeOf,
-  type Run,
-  readRun,
-  recordOutcome,
-  wasLaunchedHere,
-} from "@dwp/delegation/internal";
+import { delegationsOf, openWithDelegations } from "@dwp/delegation";
+import { outcomeOf, type Run, readRun, recordOutcome, wasLaunchedHere } from "@dwp/delegation/internal";
 import type { Plan } from "@dwp/ledger";
 import { isLeadsRun } from "@dwp/ledger/internal";
 import { assignmentOf, type Dispatcher, dropLaneRef, recall } from "./dispatch.ts";

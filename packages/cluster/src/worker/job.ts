@@ -1,18 +1,15 @@
 /* The worker's side of one run. It writes no journal, and its word closes nothing. */
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { delegationNamed } from "@dwp/delegation";
 import {
   briefOf,
-  captureTermsOf,
   createRun,
-  declaredPool,
-  delegationNamed,
   LOG_FILE,
   outcomeOf,
   type Run,
   type RunOutcome,
   readRun,
-  recipeOf,
 } from "@dwp/delegation/internal";
 import { findPacket } from "@dwp/handoff";
 import { isFile, redactSecrets } from "@dwp/io";
@@ -21,6 +18,8 @@ import type { Plan } from "@dwp/ledger";
 import { HANDOFF_DIR } from "@dwp/ledger/folder";
 import { screenPlanFile } from "@dwp/outcomes/internal";
 import { type Account, accountNamed } from "@dwp/pool";
+import { declaredPool } from "@dwp/runner";
+import { captureTermsOf, recipeOf } from "@dwp/runner/internal";
 import { isRefusal, orThrow, Refusal, someOf } from "@dwp/wire";
 import { capture, lend, type Workspace } from "@dwp/workspace";
 import { branchOf, type WorkspacePool } from "@dwp/workspace/internal";

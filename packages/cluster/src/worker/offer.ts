@@ -1,6 +1,6 @@
-import { declaredPool } from "@dwp/delegation/internal";
 import type { Plan } from "@dwp/ledger";
 import { accountNamed, type Candidate } from "@dwp/pool";
+import { declaredPool } from "@dwp/runner";
 import { orThrow, Refusal } from "@dwp/wire";
 import type { Roster } from "../host/roster.ts";
 import type { Offer } from "./protocol.ts";

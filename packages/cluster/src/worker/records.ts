@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { openWithDelegations } from "@dwp/delegation/internal";
+import { openWithDelegations } from "@dwp/delegation";
 import { explained, listDir } from "@dwp/io";
 import { git } from "@dwp/io/git";
 import { isProcessAlive } from "@dwp/io/process";

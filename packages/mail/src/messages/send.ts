@@ -1,9 +1,9 @@
-import { declaredPool } from "@dwp/delegation/internal";
 import { openPlan, type Plan, type PlanRef } from "@dwp/ledger";
 import { findTask, isTaskDone } from "@dwp/ledger/queries";
 import { envOf } from "@dwp/ledger/rules";
 import { readCapacity } from "@dwp/pool";
 import { capacityLine, parseCapacityLine } from "@dwp/pool/internal";
+import { declaredPool } from "@dwp/runner";
 import { addressOf } from "@dwp/succession";
 import type { Store } from "@dwp/succession/internal";
 import { Refusal, someOf } from "@dwp/wire";

@@ -6,6 +6,7 @@ import { git, tryGit } from "@dwp/io/git";
 import type { Plan } from "@dwp/ledger";
 import { filesRunBy, TEST_FILE, takeTree, testFilesNamedIn, treeChanges } from "@dwp/ledger/internal";
 import type { Intent } from "@dwp/ledger/queries";
+import { controlPairsOf } from "@dwp/ledger/queries";
 import { Refusal } from "@dwp/wire";
 import type { Repository } from "@dwp/workspace";
 import { editedCommit } from "@dwp/workspace/internal";
@@ -48,7 +49,7 @@ export async function artifactsOf(
     });
   }
   const implied = [...testsOf(policy, intent.task), ...testFilesNamedIn(intent.check)];
-  const earlier = plan.records.pairs.get(intent.criterion)?.findLast(({ mark }) => mark)?.artifacts ?? [];
+  const earlier = controlPairsOf(plan, intent.criterion).findLast(({ mark }) => mark)?.artifacts ?? [];
   const artifacts = [...new Set([...(given.length > 0 ? given : earlier), ...implied].flatMap(expand))];
   if (artifacts.length > 0) return artifacts;
   if (inferArtifacts) {

@@ -3,8 +3,7 @@ import { type Contract, contractId, linkProblems, manifestFor } from "@dwp/contr
 import { isFile, readJsonFile } from "@dwp/io";
 import type { Plan } from "@dwp/ledger";
 import { CONTRACT_FILE, MANIFEST_FILE } from "@dwp/ledger/folder";
-import { isEverApproved } from "@dwp/ledger/internal";
-import { storedContract } from "@dwp/ledger/queries";
+import { storedContract, wasApproved } from "@dwp/ledger/queries";
 import { approvalRefusal } from "@dwp/ledger/rules";
 import { canonicalJson, describeProblems } from "@dwp/wire";
 import { type Finding, findingOf, RESTORE } from "./finding.ts";
@@ -16,7 +15,7 @@ export function chainFindings(plan: Plan, revisions: ReadonlyMap<string, Contrac
   const unapproved = approvalRefusal(plan, "error");
   const faults = chain.flatMap(([id, contract], index): string[] => {
     const name = index === 0 ? CONTRACT_FILE : `Revision ${contract.revision} in contracts/`;
-    if (id !== plan.contractId && !isEverApproved(plan.records, id)) return [`${name} was never approved`];
+    if (id !== plan.contractId && !wasApproved(plan, id)) return [`${name} was never approved`];
     if (index === 0) return [];
     const parent = chain.find(([parentId]) => parentId === contract.parent_contract_id)?.[1];
     if (!parent)

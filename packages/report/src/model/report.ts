@@ -1,6 +1,6 @@
 /* What `dwp report --format json` prints, and all that the two renderers know of a plan. */
 import type { Trust } from "@dwp/contract";
-import type { Delegation } from "@dwp/delegation/internal";
+import type { Delegation } from "@dwp/delegation";
 import type { TaskState } from "@dwp/ledger";
 import type { InvariantStanding } from "@dwp/ledger/queries";
 import type { Finding, Note } from "@dwp/outcomes";

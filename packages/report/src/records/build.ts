@@ -1,4 +1,4 @@
-import { delegationFold } from "@dwp/delegation/internal";
+import { delegationFold } from "@dwp/delegation";
 import { redactSecrets } from "@dwp/io";
 import { openPlan, type Plan, type PlanRef } from "@dwp/ledger";
 import { invariantStandings, liveApproval } from "@dwp/ledger/queries";

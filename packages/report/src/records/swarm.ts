@@ -1,9 +1,12 @@
 /* What agents did and asked, from the journal and the files that it names. */
-import { type Delegation, delegationsOf, outcomeOf, readRun } from "@dwp/delegation/internal";
+
+import { type Delegation, delegationsOf } from "@dwp/delegation";
+import { outcomeOf, readRun } from "@dwp/delegation/internal";
 import { findPacket, listPackets } from "@dwp/handoff";
 import { itemText } from "@dwp/handoff/internal";
 import { resolveInside } from "@dwp/io";
 import type { Plan, Escalation as Raised } from "@dwp/ledger";
+import { escalationsOf as recordedEscalations } from "@dwp/ledger/queries";
 import { unlessRefused } from "@dwp/wire";
 import type { AgentRun, Escalation, Handoff, PacketContent } from "../model/report.ts";
 import type { Trail } from "./trail.ts";
@@ -41,8 +44,8 @@ export function handoffsOf(plan: Plan, { written, successors }: Trail): Handoff[
     }));
 }
 
-export function escalationsOf({ records }: Plan): Escalation[] {
-  return [...records.escalations.values()].map(({ seq, ts, task = null, class: kind, question, answer }) => ({
+export function escalationsOf(plan: Plan): Escalation[] {
+  return recordedEscalations(plan).map(({ seq, ts, task = null, class: kind, question, answer }) => ({
     seq,
     at: ts,
     task,

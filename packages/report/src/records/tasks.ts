@@ -1,15 +1,21 @@
 import type { Task } from "@dwp/contract";
 import { type Closure, closuresOf, type Plan, type TaskState, taskStates } from "@dwp/ledger";
-import { runKey } from "@dwp/ledger/internal";
-import { declaredCheck, type Run } from "@dwp/ledger/queries";
+import {
+  attemptOf,
+  controlPairsOf,
+  declaredCheck,
+  evidenceCountOf,
+  latestRunOf,
+  type Run,
+} from "@dwp/ledger/queries";
 import type { Evidence, Moment, TaskReport } from "../model/report.ts";
 import { type LogReader, logReader } from "./logs.ts";
 
 export function tasksOf(plan: Plan, env: NodeJS.ProcessEnv): TaskReport[] {
   const states = taskStates(plan);
-  const readLog = logReader(plan.dir, plan.records.runs.size + plan.records.pairs.size, env);
+  const readLog = logReader(plan.dir, evidenceCountOf(plan), env);
   return plan.index.order.map((task) => {
-    const attempt = plan.records.attempts.get(task.id);
+    const attempt = attemptOf(plan, task.id);
     const state = states.get(task.id) as TaskState;
     const closures = new Map(closuresOf(plan, task).map((closure) => [closure.criterion, closure]));
     // The reference records no completion, so its last run stands for one.
@@ -28,9 +34,8 @@ export function tasksOf(plan: Plan, env: NodeJS.ProcessEnv): TaskReport[] {
 
 function evidenceOf(plan: Plan, task: Task, closure: Closure, readLog: LogReader): Evidence {
   const { criterion, satisfied, mechanism } = closure;
-  const { runs, pairs } = plan.records;
-  const run = closure.run ?? newest(Object.values(runs.get(runKey(task.id, criterion))?.latest ?? {}));
-  const pair = closure.pair ?? (satisfied ? undefined : pairs.get(criterion)?.at(-1));
+  const run = closure.run ?? latestRunOf(plan, task.id, criterion);
+  const pair = closure.pair ?? (satisfied ? undefined : controlPairsOf(plan, criterion).at(-1));
   return {
     id: criterion,
     statement: plan.index.criteria.get(criterion)?.statement ?? "",

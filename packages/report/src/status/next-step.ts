@@ -1,9 +1,9 @@
 import { isRunnable, type Task } from "@dwp/contract";
-import { awaitingIntegration } from "@dwp/delegation/internal/status";
 import { hasWaitingPacket } from "@dwp/handoff";
 import { closuresOf, isPlanComplete, openEscalations, type Plan } from "@dwp/ledger";
-import { isCircumstance } from "@dwp/ledger/queries";
+import { hasStarted, isCircumstance } from "@dwp/ledger/queries";
 import { approvalRefusal, closingStep, recordsRefusal } from "@dwp/ledger/rules";
+import { awaitingIntegration } from "@dwp/runner";
 import { readyTasks } from "@dwp/scheduler";
 
 export interface NextStep {
@@ -31,7 +31,7 @@ export function nextStepOf(plan: Plan): NextStep {
   if (escalations.length > 0 && !asked) return { step: "When what parked the run is over: dwp run" };
 
   const ready = readyTasks(plan).map(({ task }) => plan.index.tasks.get(task) as Task);
-  const task = ready.find(({ id }) => plan.records.attempts.has(id)) ?? ready[0];
+  const task = ready.find(({ id }) => hasStarted(plan, id)) ?? ready[0];
   if (task) return { task, step: stepOfTask(plan, task).step };
   if (asked) return { step: `A person answers: dwp answer --seq ${asked.seq} "THE ANSWER"` };
   return {
@@ -41,7 +41,7 @@ export function nextStepOf(plan: Plan): NextStep {
 
 export function stepOfTask(plan: Plan, task: Task): TaskStep {
   const now = (step: string): TaskStep => ({ step, followsWork: false });
-  if (!plan.records.attempts.has(task.id)) return now(`dwp start ${task.id}`);
+  if (!hasStarted(plan, task.id)) return now(`dwp start ${task.id}`);
   const unmerged = awaitingIntegration(plan, task.id);
   if (unmerged) return now(`dwp delegate integrate ${unmerged}`);
   if (hasWaitingPacket(plan, task.id))

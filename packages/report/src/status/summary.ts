@@ -10,7 +10,7 @@ import {
   type TaskState,
   taskStates,
 } from "@dwp/ledger";
-import { isCircumstance, liveApproval } from "@dwp/ledger/queries";
+import { isCircumstance, liveApproval, reviewOf } from "@dwp/ledger/queries";
 import { envOf } from "@dwp/ledger/rules";
 import { envelopeReport, holdOf, resourceFold } from "@dwp/resources";
 import { readLead } from "@dwp/succession";
@@ -54,7 +54,8 @@ export interface LimitSummary {
 
 export async function summarizePlan(ref: PlanRef): Promise<PlanSummary> {
   const plan = openPlan(ref, { folds: [resourceFold] });
-  const { contract, records } = plan;
+  const { contract } = plan;
+  const review = reviewOf(plan);
   const states = taskStates(plan);
   const [budget, lead] = await Promise.all([budgetOf(plan, ref), leadOf(ref)]);
   return {
@@ -73,7 +74,7 @@ export async function summarizePlan(ref: PlanRef): Promise<PlanSummary> {
     caveats: caveatsOf(plan),
     budget,
     lead: lead instanceof Refusal ? null : lead,
-    review: records.review ? { state: records.review.state, finding: records.review.finding } : null,
+    review: review ? { state: review.state, finding: review.finding } : null,
     next: nextStepOf(plan).step,
   };
 }

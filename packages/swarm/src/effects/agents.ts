@@ -1,19 +1,10 @@
 /* Starting a writer, seeing it to its end, and gathering what it left. */
 import { attend } from "@dwp/cluster/internal";
-import {
-  briefOf,
-  type Collected,
-  collectRun,
-  DelegationRefused,
-  declaredPool,
-  launchAgent,
-  outcomeOf,
-  type Run,
-  readRun,
-  stopRun,
-} from "@dwp/delegation/internal";
+import { briefOf, DelegationRefused, outcomeOf, type Run, readRun } from "@dwp/delegation/internal";
 import { restOf } from "@dwp/pool";
 import { recordLimit } from "@dwp/pool/internal";
+import { declaredPool } from "@dwp/runner";
+import { type Collected, collectRun, launchAgent, stopRun } from "@dwp/runner/internal";
 import { Refusal } from "@dwp/wire";
 import { lend } from "@dwp/workspace";
 import { branchOf, noteOf } from "@dwp/workspace/internal";

@@ -1,11 +1,11 @@
 import { deriveManifest, manifestMarkdown } from "@dwp/context";
 import type { Task } from "@dwp/contract";
-import { type BriefSection, composeBrief, type Place } from "@dwp/delegation/internal";
 import { packetView } from "@dwp/handoff";
 import type { Plan } from "@dwp/ledger";
 import { escalationsOf } from "@dwp/ledger/queries";
 import { CLASS_LIST } from "@dwp/mail";
 import { letterOf } from "@dwp/mail/internal";
+import { type BriefSection, composeBrief, type Place } from "@dwp/runner/internal";
 import type { Message } from "@dwp/succession/internal";
 import type { Lead } from "../context.ts";
 import type { OpenLane } from "../rules/effects.ts";

@@ -1,10 +1,10 @@
 /* Checks on a commit, in a workspace in which no agent has worked. */
 import { resolve } from "node:path";
-import { markersRefusal, messagesOf, recipeOf } from "@dwp/delegation/internal";
 import { type GateResult, type Plan, type PlanRef, runGate } from "@dwp/ledger";
 import { completeCommit } from "@dwp/ledger/internal";
 import { verifyPlan } from "@dwp/outcomes";
 import { runChecks } from "@dwp/outcomes/internal";
+import { markersRefusal, messagesOf, recipeOf } from "@dwp/runner/internal";
 import { denied, someOf } from "@dwp/wire";
 import type { Workspace } from "@dwp/workspace";
 import { advanceBranch, branchOf, mergeWork, stateOfBranch, workspaceEnv } from "@dwp/workspace/internal";

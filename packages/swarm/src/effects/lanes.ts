@@ -1,8 +1,10 @@
 /* A task's lane: the workspace in which its agents work. The task's branch is what counts, and a lane only follows it. */
-import { boundsOf, captureTermsOf, type Run, recipeOf } from "@dwp/delegation/internal";
+
+import type { Run } from "@dwp/delegation/internal";
 import { findPacket } from "@dwp/handoff";
 import { git } from "@dwp/io/git";
 import type { Plan } from "@dwp/ledger";
+import { boundsOf, captureTermsOf, recipeOf } from "@dwp/runner/internal";
 import type { Refusal } from "@dwp/wire";
 import {
   type Captured,

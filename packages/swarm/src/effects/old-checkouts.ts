@@ -1,5 +1,6 @@
 /* What a run of release 0.1 left outside its branches: edits in linked worktrees, and in the person's checkout. */
-import { delegationsOf, isWriter, readRun } from "@dwp/delegation/internal";
+import { delegationsOf, isWriter } from "@dwp/delegation";
+import { readRun } from "@dwp/delegation/internal";
 import type { Plan } from "@dwp/ledger";
 import { isTaskDone } from "@dwp/ledger/queries";
 import {

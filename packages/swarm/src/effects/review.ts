@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { descriptorOf } from "@dwp/abilities";
-import { type BriefSection, collectRun, composeBrief, launchAgent } from "@dwp/delegation/internal";
 import { isFile, readText } from "@dwp/io";
 import { git } from "@dwp/io/git";
 import type { Plan } from "@dwp/ledger";
 import { baseOf } from "@dwp/ledger/queries";
+import { type BriefSection, collectRun, composeBrief, launchAgent } from "@dwp/runner/internal";
 import { cut } from "@dwp/wire";
 import { lend } from "@dwp/workspace";
 import { type Lead, readPlan } from "../context.ts";

@@ -2,7 +2,7 @@
 import { type EffectiveAbilities, effectiveAbilities } from "@dwp/abilities";
 import { type AgentHost, lanesRefusal, Roster, thisMachine, withOffers } from "@dwp/cluster/internal";
 import type { Task } from "@dwp/contract";
-import { declaredPool, delegationsOf, isOpen } from "@dwp/delegation/internal";
+import { delegationsOf, isOpen } from "@dwp/delegation";
 import { isAncestor } from "@dwp/io/git";
 import { locatePlan, type Plan, type PlanRef } from "@dwp/ledger";
 import { isLeadsRun } from "@dwp/ledger/internal";
@@ -16,6 +16,7 @@ import {
   isDelegate,
 } from "@dwp/ledger/rules";
 import { accountNamed, NoAccount, pickAccount } from "@dwp/pool";
+import { declaredPool } from "@dwp/runner";
 import { authorize } from "@dwp/scheduler";
 import type { Store } from "@dwp/succession/internal";
 import { countOf, orThrow, Refusal } from "@dwp/wire";

@@ -3,12 +3,13 @@
  * performs each, and some of them end in the next happening.
  */
 import type { Task } from "@dwp/contract";
-import type { Collected, Run } from "@dwp/delegation/internal";
+import type { Run } from "@dwp/delegation/internal";
 import type { Packet } from "@dwp/handoff";
 import type { EventDraft } from "@dwp/journal";
 import type { Escalation, GateResult, Plan } from "@dwp/ledger";
 import type { Question } from "@dwp/mail/internal";
 import type { FinishStep, Verification } from "@dwp/outcomes";
+import type { Collected } from "@dwp/runner/internal";
 import type { Refusal } from "@dwp/wire";
 import type { Captured } from "@dwp/workspace";
 import type { Feedback, Turn } from "./progress.ts";

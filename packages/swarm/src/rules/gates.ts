@@ -1,8 +1,8 @@
 /* From finished work to a done task: it is merged, the merge is gated, and only then does the plan's branch move. */
 import type { Task } from "@dwp/contract";
-import { boundsOf, scopeRefusal, withheldRefusal } from "@dwp/delegation/internal";
 import type { Plan } from "@dwp/ledger";
 import type { FinishStep } from "@dwp/outcomes";
+import { boundsOf, scopeRefusal, withheldRefusal } from "@dwp/runner/internal";
 import { isRefusal, type Refusal, someOf } from "@dwp/wire";
 import { branchOf } from "@dwp/workspace/internal";
 import { type Effect, type HappeningOf, type Known, record, say } from "./effects.ts";

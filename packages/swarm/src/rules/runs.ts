@@ -1,5 +1,5 @@
 /* The runs that a lead launches. */
-import { type Delegation, delegationNamed, delegationsOf, isOpen, isWriter } from "@dwp/delegation/internal";
+import { type Delegation, delegationNamed, delegationsOf, isOpen, isWriter } from "@dwp/delegation";
 import type { Plan } from "@dwp/ledger";
 import { isLeadsRun } from "@dwp/ledger/internal";
 import { sha256 } from "@dwp/wire";

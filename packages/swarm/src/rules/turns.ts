@@ -1,9 +1,10 @@
 /* One turn of one agent on a task: what comes before its launch, and what follows its end. */
-import type { Collected } from "@dwp/delegation/internal";
+
 import { redactSecrets } from "@dwp/io";
 import type { Plan } from "@dwp/ledger";
 import { PATHS_RECORDED } from "@dwp/ledger/internal";
 import { attemptOf, escalationsOf, isCircumstance } from "@dwp/ledger/queries";
+import type { Collected } from "@dwp/runner/internal";
 import { cut } from "@dwp/wire";
 import type { Captured } from "@dwp/workspace";
 import { type Effect, type HappeningOf, type Known, record, say, type TurnEnded } from "./effects.ts";

@@ -7,13 +7,20 @@ import { copyFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { gitBytes } from "@dwp/io/git";
 import { LOOK_AT_THE_DISK } from "@dwp/io/internal";
-import type { Workspace } from "../workspace.ts";
+import type { Repository } from "./repository.ts";
 
-export const indexOf = ({ dir }: Workspace): string => join(dir, "index");
+/** What git needs of a `Workspace`. */
+interface Checkout {
+  readonly repository: Repository;
+  readonly dir: string;
+  readonly path: string;
+}
+
+export const indexOf = ({ dir }: Checkout): string => join(dir, "index");
 
 /** Names go in and come out raw. */
 export async function gitOnFiles(
-  workspace: Workspace,
+  workspace: Checkout,
   args: readonly string[],
   { names, answersWith }: { names?: readonly string[]; answersWith?: number } = {},
 ): Promise<string> {
@@ -28,14 +35,14 @@ export async function gitOnFiles(
 }
 
 /** A folder's name loses its final slash. */
-export async function listFiles(workspace: Workspace, flags: readonly string[]): Promise<string[]> {
+export async function listFiles(workspace: Checkout, flags: readonly string[]): Promise<string[]> {
   const listing = await gitOnFiles(workspace, ["ls-files", "-z", ...flags]);
   return listing.split("\0").flatMap((name) => name.replace(/\/$/, "") || []);
 }
 
 /** Gives the workspace's own git our index. Git rereads the files that are as new as its index, so the time goes too. */
 export function shareIndex(
-  workspace: Workspace,
+  workspace: Checkout,
   seconds = Math.floor(statSync(indexOf(workspace)).mtimeMs / 1000),
 ): void {
   const index = join(workspace.path, ".git/index");

@@ -1,4 +1,4 @@
-import { type Integration, keptPath, landDelegation } from "@dwp/delegation/internal";
+import { type Integration, keptPath, landDelegation } from "@dwp/runner/internal";
 import { countOf, isRefusal, Refusal, someOf } from "@dwp/wire";
 import { defineCommand } from "../../shell/command.ts";
 import { stepForPlan } from "../shared/plan.ts";

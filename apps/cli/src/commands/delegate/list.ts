@@ -1,14 +1,8 @@
-import {
-  type Delegation,
-  delegationsOf,
-  keptPath,
-  openWithDelegations,
-  readRun,
-  type Standing,
-  standingOf,
-} from "@dwp/delegation/internal";
+import { type Delegation, delegationsOf, openWithDelegations } from "@dwp/delegation";
+import { readRun, type Standing, standingOf } from "@dwp/delegation/internal";
 import type { Plan } from "@dwp/ledger";
 import { findTask } from "@dwp/ledger/queries";
+import { keptPath } from "@dwp/runner/internal";
 import { orThrow } from "@dwp/wire";
 import { defineCommand } from "../../shell/command.ts";
 import { planRef, READ_OPTIONS, stepForPlan, warnOfDamage } from "../shared/plan.ts";

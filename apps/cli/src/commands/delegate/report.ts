@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { Finished } from "@dwp/delegation/internal";
 import type { PlanRef } from "@dwp/ledger";
+import type { Finished } from "@dwp/runner/internal";
 import type { Outcome, Session } from "../../shell/command.ts";
 import { stepForPlan } from "../shared/plan.ts";
 

@@ -1,5 +1,6 @@
-import { finishDelegation, outcomeOf, startDelegation, superviseRun } from "@dwp/delegation/internal";
+import { outcomeOf } from "@dwp/delegation/internal";
 import type { PlanRef } from "@dwp/ledger";
+import { finishDelegation, startDelegation, superviseRun } from "@dwp/runner/internal";
 import { Refusal } from "@dwp/wire";
 import { shellWord } from "@dwp/wire/shell";
 import { defineCommand, INTERRUPTED } from "../../shell/command.ts";

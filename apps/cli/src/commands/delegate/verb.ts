@@ -1,5 +1,7 @@
-import { openWithDelegations, type Run, readRun, selectDelegations } from "@dwp/delegation/internal";
+import { openWithDelegations } from "@dwp/delegation";
+import { type Run, readRun } from "@dwp/delegation/internal";
 import type { PlanRef } from "@dwp/ledger";
+import { selectDelegations } from "@dwp/runner/internal";
 import { Refusal, someOf } from "@dwp/wire";
 import type { OptionValues, Session } from "../../shell/command.ts";
 import { planRef, WRITE_OPTIONS } from "../shared/plan.ts";

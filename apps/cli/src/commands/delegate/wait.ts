@@ -1,5 +1,5 @@
 import { recordCancel } from "@dwp/delegation";
-import { finishDelegation } from "@dwp/delegation/internal";
+import { finishDelegation } from "@dwp/runner/internal";
 import { Refusal } from "@dwp/wire";
 import { defineCommand, type Outcome, type Session } from "../../shell/command.ts";
 import { reportOf } from "./report.ts";

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
-import { declarePool } from "@dwp/delegation/internal";
 import { locatePlan } from "@dwp/ledger";
 import type { Account } from "@dwp/pool";
+import { declarePool } from "@dwp/runner/internal";
 import { projectFiles, RIGHT_SLUG, WRONG_SLUG } from "./project.ts";
 import type { Stage } from "./stage.ts";
 

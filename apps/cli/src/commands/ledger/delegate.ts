@@ -1,5 +1,12 @@
-import { type CloseRequest, type Recorded, recordCancel, recordCollect, recordLaunch } from "@dwp/delegation";
-import { delegationsOf, openWithDelegations } from "@dwp/delegation/internal";
+import {
+  type CloseRequest,
+  delegationsOf,
+  openWithDelegations,
+  type Recorded,
+  recordCancel,
+  recordCollect,
+  recordLaunch,
+} from "@dwp/delegation";
 import type { PlanRef } from "@dwp/ledger";
 import { type Command, type CommandGroup, defineCommand } from "../../shell/command.ts";
 import { ABILITY_OPTIONS, capsOf } from "../shared/abilities.ts";

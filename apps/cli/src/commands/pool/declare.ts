@@ -1,6 +1,5 @@
 import { enabledAddons, readConfig, setAddon } from "@dwp/config";
 import { isGranted } from "@dwp/contract";
-import { declarePool, isPoolDeclared } from "@dwp/delegation/internal";
 import { openPlan, type Plan, type PlanRef } from "@dwp/ledger";
 import {
   type Account,
@@ -14,6 +13,8 @@ import {
   whyUnavailable,
 } from "@dwp/pool";
 import { anchorProgram, untrackedScriptWarnings, withAccountFields } from "@dwp/pool/internal";
+import { isPoolDeclared } from "@dwp/runner";
+import { declarePool } from "@dwp/runner/internal";
 import { countOf, orThrow, Refusal } from "@dwp/wire";
 import { defineCommand, type Session } from "../../shell/command.ts";
 import { usageError } from "../../shell/usage.ts";

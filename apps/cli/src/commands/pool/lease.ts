@@ -1,4 +1,3 @@
-import { declaredPool } from "@dwp/delegation/internal";
 import { isProcessAlive } from "@dwp/io/process";
 import { openPlan } from "@dwp/ledger";
 import { depthRefusal, isDelegate } from "@dwp/ledger/rules";
@@ -16,6 +15,7 @@ import {
   surveyPool,
 } from "@dwp/pool";
 import { capacityLine } from "@dwp/pool/internal";
+import { declaredPool } from "@dwp/runner";
 import { callerName } from "@dwp/succession";
 import { orThrow, Refusal, someOf } from "@dwp/wire";
 import { defineCommand, type OptionValues, type Outcome, type Session } from "../../shell/command.ts";

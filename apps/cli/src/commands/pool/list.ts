@@ -1,8 +1,9 @@
-import { declaredPool } from "@dwp/delegation/internal";
 import { openPlan } from "@dwp/ledger";
+import { declaredPoolOf } from "@dwp/ledger/queries";
 import { depthRefusal, isDelegate } from "@dwp/ledger/rules";
 import { accountNamed, type Candidate, type Lease, leasesOf, restOf, surveyPool, viaOf } from "@dwp/pool";
 import { endRest } from "@dwp/pool/internal";
+import { declaredPool } from "@dwp/runner";
 import { orThrow } from "@dwp/wire";
 import { defineCommand } from "../../shell/command.ts";
 import { planRef, READ_OPTIONS } from "../shared/plan.ts";
@@ -33,7 +34,7 @@ export const list = defineCommand({
       ...rows.map(({ candidate, leases }) => cellsOf(candidate, leases)),
     ]);
     return {
-      json: { accounts, confirmed: plan.records.pool?.confirmed ?? false },
+      json: { accounts, confirmed: declaredPoolOf(plan)?.confirmed ?? false },
       text: rows.length > 0 ? table : "The pool is empty.\nNext: dwp pool add NAME --kind claude",
     };
   },

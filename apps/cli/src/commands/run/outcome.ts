@@ -7,6 +7,7 @@ import {
   type PlanRef,
   taskStates,
 } from "@dwp/ledger";
+import { reviewOf } from "@dwp/ledger/queries";
 import { resourceFold } from "@dwp/resources";
 import type { RunResult } from "@dwp/swarm";
 import type { Forecast } from "@dwp/swarm/internal";
@@ -25,7 +26,7 @@ export function runOutcome(ref: PlanRef, result: RunResult, resume: string, sess
   const states = [...taskStates(plan)];
   const tally = `${states.filter(([, state]) => state === "done").length} of ${countOf(states.length, "task")} done`;
   const needs = result.outcome === "done" ? [] : openEscalations(plan);
-  const { review } = plan.records;
+  const review = reviewOf(plan);
   const json = {
     plan: plan.contract.plan,
     outcome: result.outcome,
@@ -98,7 +99,7 @@ function doneLines(
   notes: readonly { message: string }[],
   standIn?: string,
 ): string[] {
-  const { review } = plan.records;
+  const review = reviewOf(plan);
   const spend = spendText(plan);
   return [
     `Done and verified: ${plan.contract.plan}, ${tally}${spend && `, ${spend}`}.`,

@@ -1,0 +1,135 @@
+/* A run's folder in the plan. Each file holds one fact and is replaced whole, so its writers need no lock. */
+import { join } from "node:path";
+import { createExclusive, isFile, readJsonFile, readText, writeAtomic } from "@dwp/io";
+import type { Plan } from "@dwp/ledger";
+import type { AgentStatus, Tokens, Via } from "@dwp/pool";
+import { type Instant, isJsonObject, prettyJson, Refusal } from "@dwp/wire";
+import type { Mode } from "../writer/conditions.ts";
+
+const BRIEF_FILE = "brief.md";
+export const LOG_FILE = "agent.log";
+export const OUTCOME_FILE = "outcome.json";
+
+/** A run's workspace. The standard's word for it is kept in what is stored. */
+export interface Worktree {
+  readonly path: string;
+  /** Its counterpart of the plan's root, which may lie below the top of the repository. */
+  readonly cwd: string;
+  /** Where its work is kept in the person's repository. A reader has none. */
+  readonly branch?: string;
+  /** The commit that it starts from. */
+  readonly base: string;
+}
+
+/** One go of one agent at one task. */
+export interface Run {
+  /** The delegation id. */
+  readonly id: string;
+  readonly task: string;
+  readonly mode: Mode;
+  readonly account: string;
+  readonly kind: string;
+  readonly via: Via;
+  /** Where the agent works. */
+  readonly cwd: string;
+  readonly worktree?: Worktree;
+  /** The handoff packet of its predecessor. */
+  readonly packet?: string;
+  /** The owner of the account lease that ends with the run. */
+  readonly lease?: string;
+  readonly timeout_seconds: number;
+  /** The run's folder. It is not stored, so a plan can move. */
+  readonly dir: string;
+}
+
+/** `stopped`: someone cancelled it. `lost`: the dwp that watched it died, so how it ended is unknown. */
+export type RunStatus = AgentStatus | "stopped" | "lost";
+
+export interface RunOutcome {
+  readonly status: RunStatus;
+  /** Why the agent did not finish. */
+  readonly reason?: string;
+  /** Its last message: data, which grants and proves nothing. */
+  readonly text: string;
+  /** False if no model can have been called. */
+  readonly started: boolean;
+  readonly timed_out?: boolean;
+  readonly tokens?: Tokens;
+  readonly cost_usd?: number;
+  /** When a usage limit ends. */
+  readonly resets_at?: Instant;
+  readonly limit_warning?: boolean;
+  readonly context_pct?: number;
+}
+
+export interface ProcessNote {
+  readonly host: string;
+  readonly pid: number;
+  readonly start_mark?: string;
+  /** Finds what an agent detached, also after the agent itself is gone. */
+  readonly tag?: string | undefined;
+  readonly since: Instant;
+  /** A supervisor that has no other work, and exits once it has collected the run. */
+  readonly dedicated?: boolean;
+}
+
+interface Facts {
+  run: Omit<Run, "dir">;
+  outcome: RunOutcome;
+  /** The dwp process that answers for the run. */
+  supervisor: ProcessNote;
+  agent: ProcessNote;
+  /** The transport's own name for the run, such as the id of a Herdr ask. */
+  handle: { readonly id: string };
+  stop: { readonly reason: string };
+}
+
+type Folder = Pick<Run, "dir">;
+
+export const runFilePointer = (id: string, name = ""): string =>
+  join("analysis_results/delegations", id, name);
+
+/** Saves a run and its brief. It writes nothing to the journal. */
+export function createRun(plan: Pick<Plan, "dir">, spec: Facts["run"], brief: string): Run {
+  const run = { ...spec, dir: join(plan.dir, runFilePointer(spec.id)) };
+  writeAtomic(join(run.dir, BRIEF_FILE), brief);
+  writeFact(run, "run", spec);
+  return run;
+}
+
+/** Undefined for a delegate that dwp did not start. */
+export function readRun(plan: Pick<Plan, "dir">, id: string): Run | undefined {
+  const dir = join(plan.dir, runFilePointer(id));
+  const spec = readFact({ dir }, "run");
+  return spec && { ...spec, dir };
+}
+
+export const briefOf = ({ dir }: Run): string => readText(join(dir, BRIEF_FILE));
+export const outcomeOf = (run: Run): RunOutcome | undefined => readFact(run, "outcome");
+
+/** The first outcome stands: it is given back, whoever wrote it. */
+export function recordOutcome(run: Run, outcome: RunOutcome): RunOutcome {
+  createExclusive(pathOf(run, "outcome"), contentOf("outcome", outcome));
+  return outcomeOf(run) as RunOutcome;
+}
+
+export function writeFact<K extends keyof Facts>(folder: Folder, name: K, fact: Facts[K]): void {
+  writeAtomic(pathOf(folder, name), contentOf(name, fact));
+}
+
+export function readFact<K extends keyof Facts>(folder: Folder, name: K): Facts[K] | undefined {
+  const path = pathOf(folder, name);
+  if (!isFile(path)) return undefined;
+  const { value } = readJsonFile(path);
+  const { schema, ...fact } = isJsonObject(value) ? value : {};
+  if (schema === labelOf(name)) return fact as unknown as Facts[K];
+  throw new Refusal({
+    code: "unknown_format",
+    message: `${path} is not a ${labelOf(name)} file.`,
+    next: "If a newer dwp wrote it, upgrade. Otherwise move the file away.",
+  });
+}
+
+const pathOf = ({ dir }: Folder, name: string): string => join(dir, `${name}.json`);
+const labelOf = (name: string): string => `dwp/delegate-${name}/v1`;
+const contentOf = (name: string, fact: object): string => prettyJson({ schema: labelOf(name), ...fact });

@@ -1,0 +1,17 @@
+// For dwp's own packages. Any release may change it.
+
+export { type BriefSection, composeBrief } from "./brief.ts";
+export { declarePool } from "./declared-pool.ts";
+export { type Finished, finishDelegation, landDelegation } from "./round-trip/finish.ts";
+export { selectDelegations } from "./round-trip/select.ts";
+export { startDelegation } from "./round-trip/start.ts";
+export { type Collected, collectRun } from "./runs/collect.ts";
+export { superviseRun } from "./runs/detach.ts";
+export { type ExecuteOptions, executeRun } from "./runs/execute.ts";
+export { keptPath } from "./runs/kept.ts";
+export { launchAgent, type Place, transportOf } from "./runs/launch.ts";
+export { stopRun } from "./runs/watch.ts";
+export { type Integration, integrate } from "./work/integrate.ts";
+export { boundsOf, scopeRefusal } from "./work/scope.ts";
+export { captureTermsOf, markersRefusal, messagesOf, recipeOf, withheldRefusal } from "./work/terms.ts";
+export { createWorktree, planWorktree } from "./work/worktree.ts";

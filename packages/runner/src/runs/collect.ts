@@ -1,0 +1,74 @@
+import { type Delegation, delegationNamed, type EndState, isOpen } from "@dwp/delegation";
+import {
+  BREACH_NOTE,
+  type Ending,
+  endDelegation,
+  OUTCOME_FILE,
+  outcomeOf,
+  type Run,
+  type RunOutcome,
+  runFilePointer,
+  transactDelegation,
+} from "@dwp/delegation/internal";
+import { redactSecrets } from "@dwp/io";
+import type { PlanRef } from "@dwp/ledger";
+import { envOf } from "@dwp/ledger/rules";
+import { releaseLeases } from "@dwp/pool";
+import { Refusal } from "@dwp/wire";
+
+export interface Collected {
+  readonly run: Run;
+  readonly outcome: RunOutcome;
+  /** A run that `finished` is still `failed` if it was read-only and wrote. */
+  readonly state: EndState;
+  /** Why it is not `completed`. */
+  readonly reason: string | undefined;
+}
+
+/**
+ * Records how a run ended, with its usage, and settles its cost. Asked again, it writes nothing.
+ * A run that handed its task on with `packet` is cancelled, as the standard has it.
+ */
+export async function collectRun(ref: PlanRef, run: Run, packet?: string): Promise<Collected> {
+  const outcome = outcomeOf(run);
+  if (!outcome) {
+    const message = `The agent of ${run.id} has not ended.`;
+    throw new Refusal({
+      kind: "denied",
+      code: "agent_running",
+      message,
+      next: `dwp delegate wait ${run.id}`,
+    });
+  }
+  const { state, note } = await transactDelegation(ref, async (transaction) => {
+    const onRecord = (): Delegation => delegationNamed(transaction.plan, run.id) as Delegation;
+    if (isOpen(onRecord())) await endDelegation(transaction, onRecord(), endingOf(run, outcome, packet));
+    return onRecord();
+  });
+  if (run.lease) await releaseLeases(run.lease, undefined, { env: envOf(ref) });
+  return {
+    run,
+    outcome,
+    state: state as EndState,
+    reason: state === "completed" ? undefined : reasonOf(outcome, note),
+  };
+}
+
+/** The note on record may be cut short, so it is used only for what the outcome cannot say. */
+function reasonOf(outcome: RunOutcome, note: string | undefined): string | undefined {
+  return outcome.status === "finished" || note?.startsWith(BREACH_NOTE) ? note : describe(outcome);
+}
+
+function endingOf({ id }: Run, outcome: RunOutcome, packet: string | undefined): Ending {
+  if (packet) return { state: "cancelled", note: `handed off with ${packet}` };
+  const { status } = outcome;
+  const resultPath = runFilePointer(id, OUTCOME_FILE);
+  if (status === "finished") return { state: "completed", resultPath };
+  // An agent's last words must not read as a mark of ours.
+  const note = redactSecrets(describe(outcome)).replaceAll("[dwp/", "(dwp/");
+  return status === "stopped" ? { state: "cancelled", note } : { state: "failed", note, resultPath };
+}
+
+function describe({ status, reason = status }: RunOutcome): string {
+  return status === "failed" ? reason : `${status.replace("_", " ")}: ${reason}`;
+}

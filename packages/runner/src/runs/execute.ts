@@ -1,0 +1,123 @@
+import { join, relative, resolve } from "node:path";
+import {
+  briefOf,
+  LOG_FILE,
+  liveProcess,
+  noteProcess,
+  type Run,
+  type RunOutcome,
+  readFact,
+  recordOutcome,
+  writeFact,
+} from "@dwp/delegation/internal";
+import { writeAtomic } from "@dwp/io";
+import type { Plan } from "@dwp/ledger";
+import type { Account, AgentProgress } from "@dwp/pool";
+import { type Screen, screenFor } from "@dwp/pool/internal";
+import { Refusal } from "@dwp/wire";
+import { workspaceEnv } from "@dwp/workspace/internal";
+import { TRANSPORTS } from "../transports/index.ts";
+import type { Job } from "../transports/transport.ts";
+import { openAgentLog } from "./log.ts";
+
+export interface ExecuteOptions {
+  /** The caller's whole environment. Default: the process's. */
+  readonly env?: NodeJS.ProcessEnv;
+  /** Aborting ends the agent, with the status `stopped`. */
+  readonly signal?: AbortSignal;
+  /** Folders outside the checkout that a writer also needs, such as a mailbox. */
+  readonly extraDirs?: readonly string[];
+  /** Programs that it may run besides the contract's command classes. */
+  readonly extraCommands?: readonly string[];
+  /** Ends the agent even if this process is killed outright. */
+  readonly diesWithUs?: boolean;
+  readonly onSpawn?: (pid: number) => void;
+  readonly onProgress?: (progress: AgentProgress) => void;
+}
+
+/** Runs the agent to its end over its transport, and saves its pid, log and outcome. It writes no journal. */
+export async function executeRun(
+  plan: Plan,
+  run: Run,
+  account: Account,
+  options: ExecuteOptions = {},
+): Promise<RunOutcome> {
+  const { env = process.env, signal, extraCommands = [] } = options;
+  if (liveProcess(run, "supervisor")?.pid !== process.pid) noteProcess(run, "supervisor", process.pid);
+  const stop = new AbortController();
+  const abort = (): void => stop.abort();
+  if (signal?.aborted || readFact(run, "stop") || readFact(run, "outcome")) abort();
+  signal?.addEventListener("abort", abort);
+  const screen = screenFor(account, env);
+  const log = openAgentLog(join(run.dir, LOG_FILE), screen);
+
+  const job: Job = {
+    account,
+    brief: briefOf(run),
+    cwd: run.cwd,
+    env: agentEnv(plan, run, env),
+    readOnly: run.mode === "read_only",
+    worktree: run.worktree?.path,
+    commandClasses: [...plan.contract.scope.allowed_command_classes, ...extraCommands],
+    extraDirs: options.extraDirs,
+    diesWithUs: options.diesWithUs,
+    timeoutSeconds: run.timeout_seconds,
+    signal: stop.signal,
+    screen,
+    onHandle: (id) => writeFact(run, "handle", { id }),
+    onOutput: log.write,
+    onProgress: options.onProgress,
+    save: saverFor(run, screen),
+    onSpawn(pid, tag): void {
+      noteProcess(run, "agent", pid, { tag });
+      // `stopRun` writes its request and then looks for the pid, so one of us sees the other.
+      if (readFact(run, "stop")) abort();
+      options.onSpawn?.(pid);
+    },
+  };
+  try {
+    const ending = await TRANSPORTS[run.via].run(job).catch(failedToRun);
+    const outcome = { ...ending, text: screen(ending.text) };
+    const isStopped = outcome.status !== "finished" && (stop.signal.aborted || readFact(run, "stop"));
+    if (outcome.status !== "finished") await withdraw(run, isStopped ? stopReason(run) : outcome.reason, env);
+    return recordOutcome(run, isStopped ? { ...outcome, ...stopped(run) } : outcome);
+  } finally {
+    signal?.removeEventListener("abort", abort);
+    log.close();
+  }
+}
+
+export function stopped(run: Run): Pick<RunOutcome, "status" | "reason" | "started"> {
+  return { status: "stopped", reason: stopReason(run), started: hasStarted(run) };
+}
+
+export const hasStarted = (run: Run): boolean =>
+  (readFact(run, "agent") ?? readFact(run, "handle")) !== undefined;
+
+/** Takes back what the transport still holds open for a run that will not finish. */
+export async function withdraw(run: Run, reason: string | undefined, env: NodeJS.ProcessEnv): Promise<void> {
+  const handle = readFact(run, "handle");
+  if (handle) await TRANSPORTS[run.via].withdraw?.(handle.id, reason ?? "failed", env);
+}
+
+export function saverFor({ dir }: Run, screen: Screen): Job["save"] {
+  return (name, text) => writeAtomic(join(dir, name), screen(text));
+}
+
+const stopReason = (run: Run): string => readFact(run, "stop")?.reason ?? "the agent was stopped";
+
+function agentEnv(plan: Plan, run: Run, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const { path, cwd = "" } = run.worktree ?? {};
+  return {
+    ...(path ? workspaceEnv({ top: resolve(plan.root, relative(cwd, path)), path }, env) : env),
+    DWP_PLAN: plan.dir,
+    DWP_TASK: run.task,
+    DWP_DEPTH: "1",
+    DWP_PACKET: run.packet,
+  };
+}
+
+function failedToRun(error: unknown): RunOutcome {
+  if (!(error instanceof Refusal)) throw error;
+  return { status: "failed", reason: error.message, text: "", started: error.code !== "spawn_failed" };
+}

@@ -1,0 +1,133 @@
+import { descriptorOf, type EffectiveAbilities } from "@dwp/abilities";
+import {
+  admit,
+  appendToBooks,
+  createRun,
+  detectAbilities,
+  findCheckout,
+  newDelegationId,
+  noteProcess,
+  openForLaunch,
+  type Run,
+  taskIdOf,
+  transactDelegation,
+  type Worktree,
+} from "@dwp/delegation/internal";
+import { findSecret } from "@dwp/io";
+import type { EventDraft, Payload } from "@dwp/journal";
+import type { Plan, PlanRef } from "@dwp/ledger";
+import { agentStarted } from "@dwp/ledger/internal";
+import { type Account, viaOf } from "@dwp/pool";
+import { IN_PLACE_RUN } from "@dwp/resources/internal";
+import { cut, Refusal, sha256 } from "@dwp/wire";
+
+/** Where an agent works. A successor or a retry names the worktree of an earlier run that has ended. */
+export type Place =
+  | { readonly mode: "worktree" | "in_place"; readonly worktree: Worktree }
+  | { readonly mode: "read_only"; readonly worktree?: Worktree };
+
+export interface AgentLaunch {
+  readonly task: string;
+  readonly account: Account;
+  readonly place: Place;
+  readonly brief: string;
+  readonly id?: string;
+  /** The path of a predecessor's handoff packet, for `DWP_PACKET`. */
+  readonly packet?: string;
+  /** The owner of an account lease, to be released when the run is collected. */
+  readonly lease?: string;
+  /** A review, which may read a task that is done and may use the budget's reserve. */
+  readonly verification?: boolean;
+  /** Default: detected afresh. */
+  readonly abilities?: EffectiveAbilities;
+}
+
+const DEFAULT_TIMEOUT_SECONDS = 3600;
+
+/** The gated launch: checks, reserves, saves the brief and journals its digest. `executeRun` then starts the agent. */
+export async function launchAgent(ref: PlanRef, launch: AgentLaunch): Promise<Run> {
+  const { account, place, brief, id = newDelegationId(), verification } = launch;
+  assertScreened(brief);
+  const abilities = launch.abilities ?? (await detectAbilities(ref, await openForLaunch(ref)));
+
+  return transactDelegation(ref, async (transaction) => {
+    const { plan, append } = transaction;
+    const spec = specOf(plan, id, launch);
+    const { task, mode, via } = spec;
+    const finding =
+      mode === "read_only" ? await findCheckout(plan, { task, detached: place.worktree?.cwd }) : undefined;
+    const checkout = place.worktree?.path ?? plan.root;
+    const proposal = {
+      id,
+      task,
+      mode,
+      via,
+      transport: transportOf(via),
+      checkout,
+      isOutsideGit: finding?.isOutsideGit,
+    };
+    const reservation = admit(ref, transaction, { ...proposal, verification }, abilities);
+
+    // Files first, so that every launch on record has a run that can be found.
+    const run = createRun(plan, spec, brief);
+    noteProcess(run, "supervisor", process.pid);
+    append({ ...launchEvent(run, account, `sha256:${sha256(brief)}`), ...finding?.event });
+    appendToBooks(transaction, reservation);
+    if (mode !== "read_only") append(agentStarted.draft({ task, account: account.name }));
+    return run;
+  });
+}
+
+/** What a run is, before anything is recorded of it. */
+function specOf(
+  plan: Plan,
+  id: string,
+  { task, account, place, packet, lease }: Omit<AgentLaunch, "brief">,
+): Omit<Run, "dir"> {
+  return {
+    id,
+    task: taskIdOf(plan, task),
+    mode: place.mode,
+    account: account.name,
+    kind: account.kind,
+    via: viaOf(account),
+    cwd: place.worktree?.cwd ?? plan.root,
+    worktree: place.worktree,
+    packet,
+    lease,
+    timeout_seconds: plan.policy.timeout ?? DEFAULT_TIMEOUT_SECONDS,
+  };
+}
+
+export function transportOf(via: Run["via"]): Payload<"delegation">["transport"] {
+  return descriptorOf(via).transport ?? "headless";
+}
+
+function launchEvent(run: Run, { target = run.cwd }: Account, digest: string): EventDraft {
+  const { id, task, mode, account, kind, via, worktree } = run;
+  if (mode === "in_place") return IN_PLACE_RUN.draft({ id, task, account, prompt_digest: digest });
+  return {
+    type: "delegation",
+    task,
+    delegation_id: id,
+    state: "launched",
+    transport: transportOf(via),
+    via,
+    kind,
+    profile: account,
+    target: cut(target, 200),
+    worktree: mode === "read_only" ? null : worktree?.path,
+    prompt_digest: digest,
+    mark: {},
+  };
+}
+
+function assertScreened(brief: string): void {
+  const secret = findSecret(brief);
+  if (!secret) return;
+  throw new Refusal({
+    code: "secret_found",
+    message: `The brief carries ${secret.label}, so no agent was started.`,
+    next: "Name the variable that holds the secret, not its value.",
+  });
+}
