@@ -23,7 +23,11 @@ export default defineConfig({
     hookTimeout: 120_000,
     maxWorkers: 3,
     projects: [
-      suite("main", ".test.ts", { exclude: ["**/*.{agents,cluster,e2e,faults,packaging}.test.ts"] }),
+      suite("main", ".test.ts", {
+        exclude: ["**/*.{agents,cluster,e2e,faults,packaging}.test.ts"],
+        // Loading every package again for each file would take a third of the time.
+        isolate: false,
+      }),
       suite("e2e", ".e2e.test.ts"),
       suite("agents", ".agents.test.ts"),
       suite("cluster", ".cluster.test.ts"),

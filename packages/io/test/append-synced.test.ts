@@ -1,10 +1,13 @@
 import { fstatSync, fsyncSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
 import { scratchDir } from "#kit/sandbox.ts";
 import { appendSynced } from "../src/files/write.ts";
 
 // Short of a power cut, only the call itself shows that a file was synced.
+// Test files share their modules, and a mock must reach neither more nor fewer than this file's.
+vi.hoisted(() => vi.resetModules());
+afterAll(() => void vi.resetModules());
 vi.mock("node:fs", async (original) => ({ ...(await original()), fsyncSync: vi.fn() }));
 
 /** What each sync found: the file's text, or that it was of a folder. */

@@ -1,11 +1,14 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { canonicalJson } from "@dwp/wire";
-import { expect, test, vi } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
 import { Sandbox, scratchDir, WORKSPACE } from "#kit/sandbox.ts";
 import { buildKey, digestOfSources } from "../src/build-key.ts";
 import { eventSchemaUrl, readHistory } from "../src/index.ts";
 
+// Test files share their modules, and a mock must reach neither more nor fewer than this file's.
+vi.hoisted(() => vi.resetModules());
+afterAll(() => void vi.resetModules());
 vi.mock("../src/build-key.ts", { spy: true });
 
 test("run from the sources, the key is the digest of every package", () => {
