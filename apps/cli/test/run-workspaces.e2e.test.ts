@@ -143,7 +143,9 @@ describe("a gate judges a commit", () => {
     plan.repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", upstream.root, "lib");
     plan.repo.commit();
     upstream.write({ v: "2\n" }).commit();
-    await expectDone(plan.run());
+    expect(await expectDone(plan.run())).toContain(
+      "the result moves lib. To follow it: git submodule update",
+    );
     expect([plan.turns().length, plan.repo.git("rev-parse", `${PLAN_BRANCH}:lib`)]).toEqual([
       1,
       upstream.git("rev-parse", "HEAD"),

@@ -77,7 +77,8 @@ describe("the plan's branch", () => {
     ]);
 
     repo.write({ draft: "" });
-    expect(await bringCheckoutTo(repository, MAIN, before)).toMatchObject({ commit: base, standIn: next });
+    await bringCheckoutTo(repository, MAIN, before);
+    expect(await state()).toMatchObject({ commit: base, standIn: next });
     repo.git("clean", "-qf");
     await bringCheckoutTo(repository, MAIN, before);
     expect([repo.read("a.txt"), repo.git("for-each-ref", "refs/dwp")]).toEqual(["new\n", ""]);

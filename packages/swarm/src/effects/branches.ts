@@ -2,7 +2,7 @@
 import { isAncestor } from "@dwp/io/git";
 import type { Plan } from "@dwp/ledger";
 import { isTaskDone, mergesOfDoneTasks } from "@dwp/ledger/queries";
-import { isRefusal } from "@dwp/wire";
+import { isRefusal, someOf } from "@dwp/wire";
 import {
   advanceBranch,
   branchOf,
@@ -93,7 +93,12 @@ export async function closeBranches(lead: Lead, { showsResult }: EffectOf<"close
   if (head !== tip && !(head && (await isAncestor(repository.top, tip, head))))
     await advanceBranch(repository, main, { from: tip, to: tip });
   await tidily(lead, async () => {
-    if (showsResult) await bringCheckoutTo(repository, main, lead.checkoutAtStart);
+    const behind = showsResult ? await bringCheckoutTo(repository, main, lead.checkoutAtStart) : [];
+    if (behind.length > 0)
+      lead.say(
+        "notice",
+        `the result moves ${someOf(behind)}. To follow it: git submodule update --init --recursive`,
+      );
     for (const state of await listBranches(repository, branchOf(plan, "")))
       await catchUpBranch(repository, state);
   });

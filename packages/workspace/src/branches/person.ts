@@ -1,6 +1,6 @@
 /* The person's own checkout. A run only looks at it, until the run has ended. */
 import { gitIn, type Repository, tryGitIn } from "../git/repository.ts";
-import { type BranchState, catchUpBranch, stateOfBranch } from "./branch.ts";
+import { catchUpBranch, stateOfBranch } from "./branch.ts";
 
 export interface CheckoutState {
   /** `(detached)` if it is on none. */
@@ -21,27 +21,26 @@ export async function lookAtCheckout(
   return { branch: field("head"), head: field("oid"), isClean: !/^[^#]/m.test(status) };
 }
 
-/** Shows the person the result: a checkout that is clean, and is on the branch or as it was `before`, is brought to it. */
+/**
+ * Shows the person the result: a checkout that is clean, and is on the branch or as it was `before`, is brought to it.
+ * Gives the submodules that this leaves behind, as any checkout does.
+ */
 export async function bringCheckoutTo(
   repository: Repository,
   branch: string,
   before: CheckoutState,
-): Promise<BranchState> {
+): Promise<string[]> {
   const now = await lookAtCheckout(repository);
-  const state = await catchUpBranch(repository, await stateOfBranch(repository, branch));
+  const { standIn } = await catchUpBranch(repository, await stateOfBranch(repository, branch));
   const isUnused = before.isClean && now.branch === before.branch && now.head === before.head;
-  if (!now.isClean) return state;
+  const isOnIt = now.branch === branch;
+  if (!now.isClean || !(isOnIt ? standIn : isUnused && !standIn)) return [];
   // Git refuses either of these rather than overwrite a file, and the checkout then stays as it is.
-  if (now.branch === branch && state.standIn) {
-    const flags = [
-      "--quiet",
-      "--ff-only",
-      "--no-autostash",
-      "--no-overwrite-ignore",
-      "--no-verify-signatures",
-    ];
-    await tryGitIn(repository, ["merge", ...flags, state.standIn]);
-  } else if (now.branch !== branch && isUnused && !state.standIn)
-    await tryGitIn(repository, ["checkout", "--quiet", "--no-overwrite-ignore", branch, "--"]);
-  return catchUpBranch(repository, await stateOfBranch(repository, branch));
+  const move = standIn
+    ? ["merge", "--ff-only", "--no-autostash", "--no-verify-signatures", standIn]
+    : ["checkout", branch];
+  await tryGitIn(repository, [...move, "--quiet", "--no-overwrite-ignore", "--"]);
+  await catchUpBranch(repository, await stateOfBranch(repository, branch));
+  const behind = await gitIn(repository, ["diff-files", "--raw", "-z", "--ignore-submodules=dirty"]);
+  return Array.from(behind.matchAll(/:160000 [^\0]*\0([^\0]*)\0/g), ([, path = ""]) => path);
 }
