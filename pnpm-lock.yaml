@@ -530,9 +530,6 @@ importers:
       '@dwp/ledger':
         specifier: workspace:*
         version: link:../ledger
-      '@dwp/pool':
-        specifier: workspace:*
-        version: link:../pool
       '@dwp/resources':
         specifier: workspace:*
         version: link:../resources

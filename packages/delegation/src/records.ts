@@ -32,7 +32,6 @@ export const workEnded = defineStatement("in-place-ended", () =>
 
 export const delegationFold: Fold<Map<string, Delegation>> = {
   name: "delegations",
-  version: 1,
   sharesEntries: true,
   initial: () => new Map(),
   apply(delegations, entry): void {

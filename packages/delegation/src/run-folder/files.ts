@@ -2,13 +2,20 @@
 import { join } from "node:path";
 import { createExclusive, isFile, readJsonFile, readText, writeAtomic } from "@dwp/io";
 import type { Plan } from "@dwp/ledger";
-import type { AgentStatus, Tokens, Via } from "@dwp/pool";
 import { type Instant, isJsonObject, prettyJson, Refusal } from "@dwp/wire";
-import type { Mode } from "../writer/conditions.ts";
+import { lazyGuard } from "@dwp/wire/schema";
+import * as z from "zod/mini";
 
 const BRIEF_FILE = "brief.md";
 export const LOG_FILE = "agent.log";
 export const OUTCOME_FILE = "outcome.json";
+
+const MODES = ["worktree", "in_place", "read_only"] as const;
+const VIAS = ["direct", "agentkit", "herdr"] as const;
+const STATUSES = ["finished", "failed", "usage_limit", "unavailable", "stopped", "lost"] as const;
+
+/** `in_place`: the lead's own writer, for the tasks that run one at a time. The standard does not count it as a delegation. */
+export type Mode = (typeof MODES)[number];
 
 /** A run's workspace. The standard's word for it is kept in what is stored. */
 export interface Worktree {
@@ -29,7 +36,7 @@ export interface Run {
   readonly mode: Mode;
   readonly account: string;
   readonly kind: string;
-  readonly via: Via;
+  readonly via: (typeof VIAS)[number];
   /** Where the agent works. */
   readonly cwd: string;
   readonly worktree?: Worktree;
@@ -43,7 +50,7 @@ export interface Run {
 }
 
 /** `stopped`: someone cancelled it. `lost`: the dwp that watched it died, so how it ended is unknown. */
-export type RunStatus = AgentStatus | "stopped" | "lost";
+export type RunStatus = (typeof STATUSES)[number];
 
 export interface RunOutcome {
   readonly status: RunStatus;
@@ -54,7 +61,7 @@ export interface RunOutcome {
   /** False if no model can have been called. */
   readonly started: boolean;
   readonly timed_out?: boolean;
-  readonly tokens?: Tokens;
+  readonly tokens?: Readonly<Record<"input" | "output" | "cache_read" | "cache_write" | "total", number>>;
   readonly cost_usd?: number;
   /** When a usage limit ends. */
   readonly resets_at?: Instant;
@@ -83,6 +90,63 @@ interface Facts {
   handle: { readonly id: string };
   stop: { readonly reason: string };
 }
+
+const isProcessNote = lazyGuard<ProcessNote>(() =>
+  z.object({
+    host: z.string(),
+    pid: z.number(),
+    start_mark: z.optional(z.string()),
+    tag: z.optional(z.string()),
+    since: z.string(),
+    dedicated: z.optional(z.boolean()),
+  }),
+);
+
+const FITS: { [K in keyof Facts]: (value: unknown) => value is Facts[K] } = {
+  run: lazyGuard<Facts["run"]>(() =>
+    z.object({
+      id: z.string(),
+      task: z.string(),
+      mode: z.enum(MODES),
+      account: z.string(),
+      kind: z.string(),
+      via: z.enum(VIAS),
+      cwd: z.string(),
+      worktree: z.optional(
+        z.object({ path: z.string(), cwd: z.string(), branch: z.optional(z.string()), base: z.string() }),
+      ),
+      packet: z.optional(z.string()),
+      lease: z.optional(z.string()),
+      timeout_seconds: z.number(),
+    }),
+  ),
+  outcome: lazyGuard<RunOutcome>(() =>
+    z.object({
+      status: z.enum(STATUSES),
+      reason: z.optional(z.string()),
+      text: z.string(),
+      started: z.boolean(),
+      timed_out: z.optional(z.boolean()),
+      tokens: z.optional(
+        z.object({
+          input: z.number(),
+          output: z.number(),
+          cache_read: z.number(),
+          cache_write: z.number(),
+          total: z.number(),
+        }),
+      ),
+      cost_usd: z.optional(z.number()),
+      resets_at: z.optional(z.string()),
+      limit_warning: z.optional(z.boolean()),
+      context_pct: z.optional(z.number()),
+    }),
+  ),
+  supervisor: isProcessNote,
+  agent: isProcessNote,
+  handle: lazyGuard<Facts["handle"]>(() => z.object({ id: z.string() })),
+  stop: lazyGuard<Facts["stop"]>(() => z.object({ reason: z.string() })),
+};
 
 type Folder = Pick<Run, "dir">;
 
@@ -122,7 +186,8 @@ export function readFact<K extends keyof Facts>(folder: Folder, name: K): Facts[
   if (!isFile(path)) return undefined;
   const { value } = readJsonFile(path);
   const { schema, ...fact } = isJsonObject(value) ? value : {};
-  if (schema === labelOf(name)) return fact as unknown as Facts[K];
+  const fits: (value: unknown) => value is Facts[K] = FITS[name];
+  if (schema === labelOf(name) && fits(fact)) return fact;
   throw new Refusal({
     code: "unknown_format",
     message: `${path} is not a ${labelOf(name)} file.`,

@@ -71,7 +71,7 @@ export async function endDelegation(
     actor: ending.actor,
   };
   const terminal = terminalEvent(plan, delegation, change ? breach : ending);
-  // Settling is idempotent and goes first, so that a crash in between is mended by closing again.
+  // Settling is idempotent and goes first, so that a crash in between is fixed by closing again.
   appendToBooks(transaction, settleRun(booksOf(plan), { id, ...spendOf(run) }));
   append(terminal);
   if (!change) return undefined;

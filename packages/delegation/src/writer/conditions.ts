@@ -9,9 +9,7 @@ import { findTask, hasStarted, isTaskDone } from "@dwp/ledger/queries";
 import { AMEND_HINT, approvalRefusal } from "@dwp/ledger/rules";
 import { denied, Refusal } from "@dwp/wire";
 import { type Delegation, delegationNamed, delegationsOf, isOpen, isWriter } from "../records.ts";
-
-/** `in_place`: the lead's own writer, for the tasks that run one at a time. The standard does not count it as a delegation. */
-export type Mode = "worktree" | "in_place" | "read_only";
+import type { Mode } from "../run-folder/files.ts";
 
 export interface Proposal {
   readonly id: string;

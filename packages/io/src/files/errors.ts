@@ -33,7 +33,7 @@ export function isAbsence(error: unknown): boolean {
   return errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR";
 }
 
-/** Runs a file operation, and turns the failures that a user can mend into refusals. */
+/** Runs a file operation, and turns the failures that a user can fix into refusals. */
 export function explained<T>(action: "read" | "write", path: string, operation: () => T): T {
   try {
     return operation();

@@ -23,11 +23,9 @@ export const LOOK_AT_THE_DISK = [
   "core.trustctime=true",
   "core.checkStat=default",
   "core.ignoreStat=false",
-  "core.fsmonitor=",
   "core.untrackedCache=false",
   "core.splitIndex=false",
   "core.safecrlf=false",
-  "core.hooksPath=/dev/null",
   "index.skipHash=true",
 ].flatMap((setting) => ["-c", setting]);
 

@@ -18,7 +18,6 @@ type Sent<T> = Omit<T, "task"> & { readonly task: string | null };
 /** The ids of the messages whose decision is in the journal, so that a crash before `take` repeats none. */
 const mailedDecisions: Fold<Set<string>> = {
   name: "mailed",
-  version: 1,
   initial: () => new Set(),
   apply(ids, entry): void {
     const id = decisionMade.read(entry)?.message;

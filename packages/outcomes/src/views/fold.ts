@@ -10,7 +10,6 @@ export interface ViewsState {
 
 export const viewsFold: Fold<ViewsState> = {
   name: "views",
-  version: 1,
   initial: () => ({ rendered: new Map() }),
   apply(state, { event }): void {
     if (event.type === "reconciliation") state.lastReconciliation = event;

@@ -4,7 +4,7 @@ import { defineCommand } from "../../shell/command.ts";
 import { stepForPlan } from "../shared/plan.ts";
 import { EXIT_CODES, ID_ARGUMENT, onlyOne, SELECT_OPTIONS, selected } from "./verb.ts";
 
-/** Refusals that are mended in the delegate's worktree. */
+/** Refusals that are fixed in the delegate's worktree. */
 const ABOUT_THE_WORK = ["out_of_scope", "protected_path_changed", "merge_conflict"] as const;
 
 export const integrate = defineCommand({
