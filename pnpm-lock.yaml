@@ -639,6 +639,9 @@ importers:
       '@dwp/wire':
         specifier: workspace:*
         version: link:../wire
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   packages/outcomes:
     dependencies:
@@ -660,6 +663,9 @@ importers:
       '@dwp/workspace':
         specifier: workspace:*
         version: link:../workspace
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   packages/pool:
     dependencies:

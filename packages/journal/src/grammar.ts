@@ -6,9 +6,9 @@
  *
  * A statement counts only under an intact mark.
  */
-import { canonicalJson, cut, isJsonObject, sha256 } from "@dwp/wire";
+import { canonicalJson, cut, sha256 } from "@dwp/wire";
 import { lazyGuard, parseIfValid } from "@dwp/wire/schema";
-import * as z from "zod/mini";
+import type * as z from "zod/mini";
 import type { Entry, EventDraft, JournalEvent, MarkFacts } from "./events/types.ts";
 
 const VERSION = "dwp/1";
@@ -47,14 +47,13 @@ export interface MarkKind<Facts> {
 /**
  * Declares one kind of statement. Its name and fields are stored in journals: add optional fields, and change none.
  * Fields that the schema does not name are let through, since a later release may have written them.
- * Without a schema, any JSON object is taken on trust.
  */
 export function defineStatement<Facts extends object>(
   kind: string,
-  schema?: () => z.ZodMiniType<Facts>,
+  schema: () => z.ZodMiniType<Facts>,
 ): Statement<Facts> {
   const prefix = `${VERSION} ${kind} `;
-  const fits = lazyGuard(schema ?? (() => z.custom<Facts>(isJsonObject)));
+  const fits = lazyGuard(schema);
   return {
     draft: (facts) => ({
       type: "observation",

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { canonicalJson } from "@dwp/wire";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import * as z from "zod/mini";
 import { scratchDir } from "#kit/sandbox.ts";
 import { eventSchemaUrl, proseOf, readHistory, validateEvent } from "../src/index.ts";
 import { appendEvent, archiveLiveEvents, defineStatement, repairTail } from "../src/internal.ts";
@@ -159,7 +160,7 @@ test("a mark carries any text, and leaves the note within its limit", () => {
 
 test("a statement counts only under a seal", () => {
   const { dir } = journalOf();
-  const seen = defineStatement("seen");
+  const seen = defineStatement("seen", () => z.looseObject({}));
   const { mark, ...fields } = seen.draft({ what: "it" });
   const history = readHistory(dir);
   appendEvent(history, event(1, fields));

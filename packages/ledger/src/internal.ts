@@ -19,7 +19,6 @@ export {
   taskDone,
 } from "./records/statements.ts";
 export { checkKey, TERMINAL_MARKER } from "./records/vocabulary.ts";
-export { isBlocked } from "./rules/closure.ts";
 export { judgeScope } from "./rules/completion.ts";
 export { ledgerIdentity, replaySnapshot, snapshotFold } from "./snapshot/project.ts";
 export { excludedPaths, takeTree, treeChanges } from "./tree/tree.ts";

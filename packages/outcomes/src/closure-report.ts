@@ -1,6 +1,5 @@
 import type { Criterion, Task } from "@dwp/contract";
 import type { Closure, Plan } from "@dwp/ledger";
-import { isBlocked } from "@dwp/ledger/internal";
 import { closureOf, reviewOf } from "@dwp/ledger/queries";
 
 export interface ClosureEntry {
@@ -35,7 +34,15 @@ export function closureReport(plan: Plan, task?: Task): ClosureReport {
         .filter(({ id }) => plan.index.owners.get(id)?.includes(task))
         .map((criterion) => entryOf(plan, criterion, task))
     : entries;
-  return { criteria, review, review_blocks, plan_blocked: review_blocks || entries.some(isBlocked) };
+  return { criteria, review, review_blocks, plan_blocked: review_blocks || blockedCountOf(plan) > 0 };
+}
+
+/** How many criteria more work alone cannot close. The closure document has no field for it. */
+export function blockedCountOf(plan: Plan): number {
+  return plan.contract.acceptance.criteria.filter(({ id }) => {
+    const owner = plan.index.owners.get(id)?.[0];
+    return owner && closureOf(plan, owner, id).blocked;
+  }).length;
 }
 
 function entryOf(plan: Plan, { id, control }: Criterion, owner: Task | undefined): ClosureEntry {

@@ -3,10 +3,10 @@ import { hashFile, isFile } from "@dwp/io";
 import { JOURNAL_FILE } from "@dwp/journal";
 import type { Plan } from "@dwp/ledger";
 import { SNAPSHOT_FILE } from "@dwp/ledger/folder";
-import { isBlocked, writeReport } from "@dwp/ledger/internal";
+import { writeReport } from "@dwp/ledger/internal";
 import { prettyJson, sha256 } from "@dwp/wire";
 import { schemaUrl } from "@dwp/wire/schema";
-import { type ClosureReport, closureReport } from "./closure-report.ts";
+import { blockedCountOf, type ClosureReport, closureReport } from "./closure-report.ts";
 
 export type Evaluator = "local" | "fresh";
 
@@ -27,7 +27,7 @@ export function receiptOf(plan: Plan, requested: Evaluator, env: NodeJS.ProcessE
   const closure = closureReport(plan);
   const criteria = closure.criteria.length;
   const satisfied = closure.criteria.filter((entry) => entry.satisfied).length;
-  const blocked = closure.criteria.filter(isBlocked).length;
+  const blocked = blockedCountOf(plan);
   const digestOf = (file: string): string | null =>
     isFile(join(plan.dir, file)) ? hashFile(join(plan.dir, file)) : null;
   const body = {

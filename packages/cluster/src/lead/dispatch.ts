@@ -1,4 +1,5 @@
 /* The lead's side of one run on a worker. */
+
 import { join } from "node:path";
 import { LOG_FILE, type Run, type RunOutcome, recordOutcome } from "@dwp/delegation/internal";
 import { writePacket } from "@dwp/handoff";
@@ -9,7 +10,9 @@ import type { Account } from "@dwp/pool";
 import { recordLimit } from "@dwp/pool/internal";
 import type { Leadership, Message, Store } from "@dwp/succession/internal";
 import { prettyJson } from "@dwp/wire";
+import { lazyGuard } from "@dwp/wire/schema";
 import { dirOf, noteOf } from "@dwp/workspace/internal";
+import * as z from "zod/mini";
 import type { Say } from "../host/progress.ts";
 import { fetchRef, laneRef, patiently, pushRefs, type Remote, trackingRef } from "../remote/git-remote.ts";
 import { readBlobs } from "../remote/publication.ts";
@@ -47,6 +50,7 @@ interface Errand {
   readonly signal: AbortSignal | undefined;
 }
 
+const isAssignment = lazyGuard<Assignment>(() => z.object({ name: z.string(), instance: z.string() }));
 const ASSIGNMENT_FILE = "worker.json";
 /** How long a worker has to stop its agent and push what there is. */
 const RECALL_MS = 30_000;
@@ -78,7 +82,8 @@ export async function dispatch(lead: Dispatcher, errand: Errand): Promise<RunOut
 
 export function assignmentOf({ dir }: Run): Assignment | undefined {
   const path = join(dir, ASSIGNMENT_FILE);
-  return isFile(path) ? (readJsonFile(path).value as unknown as Assignment) : undefined;
+  const value = isFile(path) ? readJsonFile(path).value : undefined;
+  return isAssignment(value) ? value : undefined;
 }
 
 /** Stops the run if it is still going, brings in what the worker pushed, and records the outcome. */

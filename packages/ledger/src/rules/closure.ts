@@ -45,11 +45,6 @@ export function closureOf(plan: Plan, task: Task, criterionId: string): Closure 
   };
 }
 
-/** For an entry of the standard's closure document, which has no field for it. A `Closure` has `blocked`. */
-export function isBlocked({ mechanism }: Pick<Closure, "mechanism">): boolean {
-  return mechanism.startsWith("blocked");
-}
-
 function byReferenceRule(plan: Plan, task: Task, criterion: Criterion, window: number): Standing {
   const run = referencePass(plan, task.id, criterion.id);
   if (!run || run.seq < window) return noEvidence(plan, task, criterion, window);

@@ -1,13 +1,18 @@
 /* Outside git, a tree is a list of file digests, kept in the plan under its own digest. */
+
 import { lstatSync, readlinkSync } from "node:fs";
 import { join, posix } from "node:path";
 import { hashFile, isFile, listDir, literalBase, pathMatcher, readJsonFile, writeAtomic } from "@dwp/io";
 import type { ChangedPath } from "@dwp/io/git";
 import { digestOf, prettyJson } from "@dwp/wire";
+import { lazyGuard } from "@dwp/wire/schema";
+import * as z from "zod/mini";
 import type { Plan } from "../plans/open.ts";
 
 const PREFIX = "surface-";
 const SKIPPED = new Set([".git", ".dwp", "__pycache__"]);
+
+const isListing = lazyGuard(() => z.object({ files: z.record(z.string(), z.string()) }));
 
 export function isSurfaceId(tree: string): boolean {
   return tree.startsWith(PREFIX);
@@ -49,6 +54,6 @@ function listingPath({ dir }: Plan, id: string): string {
 
 function readListing(plan: Plan, id: string): Map<string, string> | undefined {
   if (!isFile(listingPath(plan, id))) return undefined;
-  const { files } = readJsonFile(listingPath(plan, id)).value as { files: Record<string, string> };
-  return new Map(Object.entries(files));
+  const { value } = readJsonFile(listingPath(plan, id));
+  return isListing(value) ? new Map(Object.entries(value.files)) : undefined;
 }

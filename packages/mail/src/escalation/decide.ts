@@ -1,6 +1,7 @@
 import { defineStatement } from "@dwp/journal/internal";
 import type { PlanRef } from "@dwp/ledger";
 import { transact } from "@dwp/ledger/internal";
+import * as z from "zod/mini";
 import { agentActor, LEAD, participantOf, taskOf } from "../post/participant.ts";
 import { assertSendable, storeOf } from "../post/post.ts";
 
@@ -22,7 +23,16 @@ export interface Decided extends Decision {
 }
 
 /** An agent chose for itself, as it must when no class of escalation fits. `message` is the id of its mail. */
-export const decisionMade = defineStatement<Decision & { message?: string }>("decision");
+export const decisionMade = defineStatement<Decision & { message?: string }>("decision", () =>
+  z.object({
+    task: z.optional(z.string()),
+    options: z.array(z.string()),
+    choice: z.string(),
+    reason: z.string(),
+    undo: z.string(),
+    message: z.optional(z.string()),
+  }),
+);
 
 export async function decide(ref: PlanRef, request: Decision): Promise<Decided> {
   const { choice, reason, undo } = request;

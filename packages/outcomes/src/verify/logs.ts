@@ -5,10 +5,11 @@ import { closuresOf, type Plan } from "@dwp/ledger";
 import { type ExportManifest, findEvidenceInside, isRedactedCopy } from "@dwp/ledger/folder";
 import { checkTried } from "@dwp/ledger/internal";
 import { isTaskDone, type Run } from "@dwp/ledger/queries";
+import * as z from "zod/mini";
 import { type Finding, type Note, RESTORE } from "./finding.ts";
 
 /** `dwp ledger repair` found these logs edited or missing. */
-export const logsLost = defineStatement<{ logs: string[] }>("logs-lost");
+export const logsLost = defineStatement("logs-lost", () => z.object({ logs: z.array(z.string()) }));
 
 export interface LogFault {
   readonly seq: number;
