@@ -136,7 +136,7 @@ export async function etcdLink(cluster: { ports: number[] }) {
     cut() {
       isCut = true;
     },
-    mend() {
+    restore() {
       dropAll();
       isCut = false;
     },

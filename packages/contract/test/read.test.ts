@@ -9,7 +9,7 @@ import {
   readDraft,
   schedulingOf,
 } from "../src/index.ts";
-import { policyDependency, reviewContract, stamped } from "../src/internal.ts";
+import { lintContract, policyDependency, stamped } from "../src/internal.ts";
 import { contract, criterion, documentOf, refusalOf, task } from "./builder.ts";
 
 const load = (edit) => readContract(documentOf(contract(edit)));
@@ -126,8 +126,8 @@ describe("drafts only", () => {
     expect(load(edit)).toEqual(contract(edit));
     expect(refusalOf(draft(edit)).message).toContain(message);
     const finding = [expect.stringContaining(message)];
-    expect(reviewContract(document)).toMatchObject({ errors: finding, warnings: [] });
-    expect(reviewContract(document, { recorded: true })).toMatchObject({ errors: [], warnings: finding });
+    expect(lintContract(document)).toMatchObject({ errors: finding, warnings: [] });
+    expect(lintContract(document, { recorded: true })).toMatchObject({ errors: [], warnings: finding });
   });
 
   test("an unowned criterion is a warning, unless a control closes it", () => {

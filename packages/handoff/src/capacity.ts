@@ -1,6 +1,6 @@
 import type { PlanRef } from "@dwp/ledger";
 import { assertPlanFolder } from "@dwp/ledger/folder";
-import type { Account, Capacity, Pool, Verdict } from "@dwp/pool";
+import type { Account, Capacity, CapacityVerdict, Pool } from "@dwp/pool";
 import type { OwnCapacity } from "@dwp/pool/internal";
 import { isJsonObject } from "@dwp/wire";
 import { isSamePane } from "./acceptance.ts";
@@ -9,7 +9,7 @@ import { contractFields, type PacketSummary, waitingPackets } from "./folder.ts"
 export interface Decision {
   readonly decision: "continue" | "prepare" | "handoff";
   /** Null when something other than the quota decided. */
-  readonly verdict: Verdict | null;
+  readonly verdict: CapacityVerdict | null;
   readonly reason: string;
 }
 

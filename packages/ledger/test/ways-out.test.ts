@@ -55,7 +55,7 @@ test("an old plan with a broken state file does not hide the plan beside it", as
   expect(locatePlan(undefined, repo.root, {})).toBe(dir);
 });
 
-test("repair says that it mended a torn last line", async () => {
+test("repair says that it fixed a torn last line", async () => {
   const { repo, ref, journal } = await approvedPlan();
   repo.write({ [journal]: `${repo.read(journal)}{"torn` });
   expect(await repairJournal(ref)).toMatchObject({ mended: expect.stringContaining("damaged/") });

@@ -2,7 +2,7 @@ export type { Account, Pool } from "./account/account.ts";
 export { accountNamed, poolDigest, profileOf, type Via, viaOf } from "./account/account.ts";
 export type { PoolContext } from "./account/environment.ts";
 export { type ReadOptions, readCapacity, restOf } from "./capacity/read.ts";
-export type { Capacity, Verdict } from "./capacity/verdict.ts";
+export type { Capacity, CapacityVerdict, CapacityVerdict as Verdict } from "./capacity/verdict.ts";
 export { poolPath, readPool } from "./declaration/pool-file.ts";
 export type { AgentProgress, AgentStatus, Tokens } from "./descriptor/output.ts";
 export {

@@ -4,7 +4,7 @@ import { redactSecrets } from "@dwp/io";
 import type { Plan } from "@dwp/ledger";
 import { printable } from "@dwp/wire";
 import { markdownFence } from "@dwp/wire/markdown";
-import type { Place } from "./runs/launch.ts";
+import type { AgentPlace } from "./runs/launch.ts";
 import { writablePaths } from "./work/scope.ts";
 
 export interface BriefSection {
@@ -17,7 +17,7 @@ export interface BriefSection {
 
 export interface BriefRequest {
   readonly task: Task;
-  readonly place: Place;
+  readonly place: AgentPlace;
   readonly deadEnds?: readonly DeadEnd[];
   /** What to do, where that is not the task itself, as for a reviewer. */
   readonly assignment?: string;
@@ -74,14 +74,14 @@ function criteriaOf({ index }: Terms, task: Task): string {
   return described.join("\n\n");
 }
 
-function readerRules({ root }: Terms, { worktree }: Place): string[] {
+function readerRules({ root }: Terms, { worktree }: AgentPlace): string[] {
   return [
     `Read in ${worktree?.cwd ?? root}.`,
     "Create, change and commit nothing: any change fails your run.",
   ];
 }
 
-function writerRules(plan: Terms, task: Task, { worktree }: Place): string[] {
+function writerRules(plan: Terms, task: Task, { worktree }: AgentPlace): string[] {
   const { protect = [] } = plan.policy;
   return [
     `Write only inside ${worktree?.cwd ?? plan.root}.`,

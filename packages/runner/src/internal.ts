@@ -9,7 +9,7 @@ export { type Collected, collectRun } from "./runs/collect.ts";
 export { superviseRun } from "./runs/detach.ts";
 export { type ExecuteOptions, executeRun } from "./runs/execute.ts";
 export { keptPath } from "./runs/kept.ts";
-export { launchAgent, type Place, transportOf } from "./runs/launch.ts";
+export { type AgentPlace, launchAgent, transportOf } from "./runs/launch.ts";
 export { stopRun } from "./runs/watch.ts";
 export { type Integration, integrate } from "./work/integrate.ts";
 export { boundsOf, scopeRefusal } from "./work/scope.ts";

@@ -3,14 +3,14 @@ import { eventSchemaUrl, type JournalEvent, validateEvent } from "@dwp/journal";
 import type { Plan } from "@dwp/ledger";
 import { AMEND_HINT } from "@dwp/ledger/rules";
 import { describeProblems, type JsonObject } from "@dwp/wire";
+import { type Authorization, type Refused, refused } from "./authorization.ts";
 import { schedulerFold } from "./fold.ts";
-import { type Refused, refused, type Verdict } from "./verdict.ts";
 
 type Adaptation = JournalEvent<"adaptation">;
 
 const CHECKS = ["contract", "approval", "invariants", "envelope", "adaptation-shape", "caps", "blind-retry"];
 
-export function judgeAdaptation(plan: Plan, proposal: JsonObject): Verdict {
+export function judgeAdaptation(plan: Plan, proposal: JsonObject): Authorization {
   const checked = validateEvent({
     ...proposal,
     type: "adaptation",

@@ -6,10 +6,10 @@ import { findTask, isTaskDone, openPrerequisites } from "@dwp/ledger/queries";
 import { admitDispatch, type Dispatch, resourceFold } from "@dwp/resources";
 import { isJsonObject, type Json, type JsonObject, Refusal, textOf } from "@dwp/wire";
 import { judgeAdaptation } from "./adapt.ts";
+import { type Authorization, type Refused, refused } from "./authorization.ts";
 import { schedulerFold } from "./fold.ts";
 import { rivalOf } from "./ready.ts";
 import { soundnessRefusal } from "./soundness.ts";
-import { type Refused, refused, type Verdict } from "./verdict.ts";
 
 /** Open a plan with these to authorize against it. */
 export const SCHEDULER_FOLDS: readonly Fold<unknown>[] = [schedulerFold, resourceFold];
@@ -52,7 +52,7 @@ const SELECT_CHECKS = [
 const EXAMPLE = 'Pass a proposal such as {"type": "select", "task": "T-slug"}.';
 
 /** Judges a `select` or `adapt` proposal. The first rule that fires is the one reported. */
-export function authorize(plan: Plan, proposal: Json, context: AuthorizeContext): Verdict {
+export function authorize(plan: Plan, proposal: Json, context: AuthorizeContext): Authorization {
   if (!isJsonObject(proposal)) return refused("proposal-shape", "a proposal must be an object", EXAMPLE);
   const { type } = proposal;
   if (type !== "select" && type !== "adapt")
@@ -93,7 +93,7 @@ function dispatchOf(plan: Plan, { type, task, kind, resource_impact: impact }: J
   };
 }
 
-function judgeSelection(plan: Plan, name: string): Verdict {
+function judgeSelection(plan: Plan, name: string): Authorization {
   const task = findTask(plan, name);
   if (task instanceof Refusal) return refused("unknown-task", task.message, task.next);
   if (isTaskDone(plan, task)) return refused("task-complete", `${task.id} is done`, "dwp next");

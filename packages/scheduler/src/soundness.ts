@@ -5,8 +5,8 @@ import type { Plan } from "@dwp/ledger";
 import { invariantStandings } from "@dwp/ledger/queries";
 import { approvalRefusal, invariantStep } from "@dwp/ledger/rules";
 import { describeProblems } from "@dwp/wire";
+import { type Refused, refused } from "./authorization.ts";
 import { schedulerFold } from "./fold.ts";
-import { type Refused, refused } from "./verdict.ts";
 
 const INVARIANT_FAULTS = {
   unevaluated: ["invariant-unevaluated", "has never been evaluated"],

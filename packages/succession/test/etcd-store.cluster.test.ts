@@ -80,7 +80,7 @@ describeEtcd("on a three-member etcd", () => {
 
     expect([ada.signal.reason?.code, bo.caller.epoch]).toEqual(["hold_lost", 2]);
     expect(await codeOf(assertMayAct(here, ada.caller, {}))).toBe("store_unreachable");
-    link.mend();
+    link.restore();
     expect(await codeOf(assertMayAct(here, ada.caller, {}))).toBe("not_the_lead");
   });
 

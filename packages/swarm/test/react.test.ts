@@ -95,7 +95,7 @@ describe("after a turn", () => {
     ]);
   });
 
-  test("a lane that the gated writer refuses moves to the serial lane, and spends no retry", async () => {
+  test("a lane whose launch is refused moves to the serial lane, and spends no retry", async () => {
     const lead = await transcript({ tasks: [{ id: "a", parallel: true }] });
     const refusal = new Refusal({
       code: "surface_in_use",

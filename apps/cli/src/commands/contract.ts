@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
 import { type Contract, contractId, generationOf, readContract } from "@dwp/contract";
-import { reviewContract } from "@dwp/contract/internal";
+import { lintContract } from "@dwp/contract/internal";
 import { explained, readJsonFile } from "@dwp/io";
 import { auditJournal, readJournalFile } from "@dwp/journal";
 import { CONTRACTS_DIR, hasContract } from "@dwp/ledger/folder";
@@ -17,7 +17,7 @@ const validateContract = defineCommand({
   },
   async run({ parent, recorded }, _session, [file = ""]) {
     const parents = parent.map(contractIn);
-    const { contract, errors, warnings } = reviewContract(readJsonFile(file), { parents, recorded });
+    const { contract, errors, warnings } = lintContract(readJsonFile(file), { parents, recorded });
     if (!contract) return verdict({ errors, warnings }, "");
     const { plan, revision } = contract;
     const [generation, id] = [generationOf(contract), contractId(contract)];

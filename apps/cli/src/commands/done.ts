@@ -31,7 +31,7 @@ export const command = defineCommand({
       const log = failed.kind === "gate" ? ` Log: ${relative(session.cwd, join(ref.dir, failed.log))}` : "";
       const unmerged = awaitingIntegration(openPlan(ref), failed.task);
       const next = asTyped(unmerged ? `dwp delegate integrate ${unmerged}` : `dwp done ${failed.task}`);
-      const first = unmerged ? "a delegate's work is not merged yet:" : "mend it, then";
+      const first = unmerged ? "a delegate's work is not merged yet:" : "fix it, then";
       return {
         text: `${failed.task} is not done: the ${failed.kind === "gate" ? "check" : "control"} of ${failed.criterion} failed.${log}\nNext: ${first} ${next}`,
         json: { task: failed.task, done: false, steps, next },

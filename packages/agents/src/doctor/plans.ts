@@ -53,7 +53,7 @@ function accountDiagnoses(plan: Plan, env: NodeJS.ProcessEnv): Diagnosis[] {
     const subject = `account ${account.name}`;
     const cause = whyUnavailable(account, env, plan.root);
     return cause
-      ? problem(subject, cause, `Mend that, or: dwp pool remove ${account.name}`)
+      ? problem(subject, cause, `Fix that, or: dwp pool remove ${account.name}`)
       : ok(subject, "its agent is installed");
   });
 }

@@ -72,7 +72,7 @@ export function admit(
   return admission.drafts;
 }
 
-/** A refusal of the gated writer, which is on record. */
+/** A refused delegation, which is on record. */
 export class DelegationRefused extends Refusal {}
 
 export function recordRefusal({ refuse }: Transaction, task: string, refusal: Refusal): Refusal {

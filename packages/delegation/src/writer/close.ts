@@ -20,7 +20,7 @@ export interface CloseRequest {
   readonly actor?: Actor;
 }
 
-export interface Ending {
+export interface DelegationEnd {
   readonly state: EndState;
   readonly resultPath?: unknown;
   readonly note?: string;
@@ -59,13 +59,13 @@ export function recordCancel(ref: PlanRef, request: CloseRequest): Promise<Recor
 export async function endDelegation(
   transaction: Transaction,
   delegation: Delegation,
-  ending: Ending,
+  ending: DelegationEnd,
 ): Promise<Refusal | undefined> {
   const { plan, append } = transaction;
   const { id, task } = delegation;
   const run = readRun(plan, id);
   const change = await changeSince(plan, delegation, run);
-  const breach: Ending = {
+  const breach: DelegationEnd = {
     state: "failed",
     note: `${BREACH_NOTE}the working tree changed (${change})`,
     actor: ending.actor,
@@ -83,7 +83,7 @@ export async function endDelegation(
 function close(
   ref: PlanRef,
   { task: name, payload, actor }: CloseRequest,
-  endingOf: (payload: JsonObject) => Ending,
+  endingOf: (payload: JsonObject) => DelegationEnd,
 ): Promise<Recorded> {
   return transactDelegation(ref, async (transaction) => {
     const { plan } = transaction;
@@ -109,7 +109,7 @@ function closeRefusal(plan: Plan, id: string, task: string): Refusal | undefined
   return denied("agent_running", `dwp started the agent of ${id}, and it is still running`, next);
 }
 
-function terminalEvent(plan: Plan, { id, launch }: Delegation, ending: Ending): EventDraft {
+function terminalEvent(plan: Plan, { id, launch }: Delegation, ending: DelegationEnd): EventDraft {
   const { state, actor, note, resultPath = null } = ending;
   if (!launch) return workEnded.draft({ id, state });
   return {

@@ -14,7 +14,7 @@ import {
 } from "./admit.ts";
 import type { Proposal } from "./conditions.ts";
 import { noteOf, someFields } from "./payload.ts";
-import { findCheckout } from "./read-only.ts";
+import { checkoutAtLaunch } from "./read-only.ts";
 
 export interface LaunchRequest {
   readonly task: string;
@@ -42,7 +42,7 @@ export async function recordLaunch(ref: PlanRef, request: LaunchRequest): Promis
   return transactDelegation(ref, async (transaction) => {
     const task = taskIdOf(transaction.plan, request.task);
     const finding =
-      payload.worktree === null ? await findCheckout(transaction.plan, { task, note }) : undefined;
+      payload.worktree === null ? await checkoutAtLaunch(transaction.plan, { task, note }) : undefined;
     const proposal: Proposal = {
       id,
       task,

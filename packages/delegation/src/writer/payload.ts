@@ -15,5 +15,5 @@ export function noteOf({ note = null }: JsonObject): string | undefined {
 }
 
 export function invalidPayload(message: string): Refusal {
-  return new Refusal({ code: "invalid_event", message, next: "Mend the payload and run the command again." });
+  return new Refusal({ code: "invalid_event", message, next: "Fix the payload and run the command again." });
 }

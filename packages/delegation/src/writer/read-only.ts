@@ -10,17 +10,17 @@ import { wasLaunchedHere } from "../run-folder/standing.ts";
 
 const NOTE_OPENING = "read-only tree ";
 
-export interface Finding {
+export interface CheckoutAtLaunch {
   readonly isOutsideGit: boolean;
   /** The launch event's note, which opens with the standard's mark, and our own mark. */
   readonly event: { readonly note: string; readonly mark: NonNullable<Delegation["found"]> };
 }
 
 /** What to record of the checkout at launch. `detached` is the delegate's own worktree, if it has one. */
-export async function findCheckout(
+export async function checkoutAtLaunch(
   plan: Plan,
   { task, note, detached }: { task: string; note?: string; detached?: string },
-): Promise<Finding> {
+): Promise<CheckoutAtLaunch> {
   const root = detached ?? plan.root;
   const [head, content, mark] = await Promise.all([
     headOf(root),

@@ -121,7 +121,7 @@ export function judgeScope(
 /** The command that would close an open criterion. */
 export function closingStep(plan: Plan, task: Task, { criterion, needs, blocked }: Closure): string {
   if (needs === "control" && blocked) {
-    return `If its old leg cannot be made to run, ${AMEND_HINT} to exempt the criterion. Otherwise mend that, then: ${controlCommand(task.id, criterion)}`;
+    return `If its old leg cannot be made to run, ${AMEND_HINT} to exempt the criterion. Otherwise fix that, then: ${controlCommand(task.id, criterion)}`;
   }
   if (needs === "control") return controlCommand(task.id, criterion);
   return isRunnable(plan.index.criteria.get(criterion))

@@ -38,7 +38,7 @@ export function invariantStep({ id, check, state, result }: InvariantStanding): 
     const payload = shellWord(JSON.stringify({ statement: `${id}: pass` }));
     return `Evaluate it, and if it holds: dwp ledger append --type observation --trust asserted --json ${payload}`;
   }
-  return `${state === "fail" ? `Mend what its check found (${result?.statement}), then: ` : ""}dwp ledger invariants`;
+  return `${state === "fail" ? `Fix what its check found (${result?.statement}), then: ` : ""}dwp ledger invariants`;
 }
 
 /** Until a task starts, the newest approval stands in. */

@@ -76,7 +76,7 @@ function dueChecks(ref: PlanRef, plan: Plan): DueCheck[] {
       .map(({ criterion }) => ({
         subject: { id: criterion, task: task.id },
         settings: checkSettings(ref, plan, { criterion, check: declaredCheck(task, criterion) as string }),
-        next: `Mend the work and verify again. To reopen the task instead: ${gateCommand(task.id, criterion)}`,
+        next: `Fix the work and verify again. To reopen the task instead: ${gateCommand(task.id, criterion)}`,
         refusal: executionRefusal(plan, { task, criterion }),
       })),
   );
@@ -86,7 +86,7 @@ function dueChecks(ref: PlanRef, plan: Plan): DueCheck[] {
       : {
           subject: { id },
           settings: invariantSettings(ref, plan, check),
-          next: "Mend what the check found and verify again.",
+          next: "Fix what the check found and verify again.",
           refusal: checksRefusal(plan),
         },
   );

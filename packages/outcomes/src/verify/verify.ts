@@ -126,7 +126,7 @@ function unfinishedFindings({ records: { review } }: Plan, open: readonly string
     findings.push({
       code: "review_critical",
       message: `The last review, at seq ${review.seq}, is critical${review.finding ? `: ${review.finding}` : "."}`,
-      next: "Mend what it found, review again, then: dwp outcomes review --state clean",
+      next: "Fix what it found, review again, then: dwp outcomes review --state clean",
     });
   }
   return findings;

@@ -1,8 +1,8 @@
-import { VERDICTS, type Verdict } from "./verdict.ts";
+import { type CapacityVerdict, VERDICTS } from "./verdict.ts";
 
 /** What the last line of a lane's message says of its account. */
 export interface CapacityNote {
-  readonly verdict: Verdict;
+  readonly verdict: CapacityVerdict;
   readonly headroom_pct: number | null;
   readonly account: string | null;
 }

@@ -3,7 +3,7 @@ import { bindingWindow, hasPassed, type Reading } from "../descriptor/quota.ts";
 import type { CapacitySettings, Thresholds } from "./settings.ts";
 
 export const VERDICTS = ["ok", "low", "critical", "unknown"] as const;
-export type Verdict = (typeof VERDICTS)[number];
+export type CapacityVerdict = (typeof VERDICTS)[number];
 
 /** All that is known of an account's quota. */
 export interface QuotaFacts {
@@ -18,7 +18,7 @@ export interface QuotaFacts {
 /** Shown as it is by `--format json`. */
 export interface Capacity {
   readonly account: string;
-  readonly verdict: Verdict;
+  readonly verdict: CapacityVerdict;
   readonly headroom_pct: number | null;
   readonly binding_window: string | null;
   readonly resets_at: Instant | null;
@@ -60,7 +60,7 @@ export function capacityOf(
     : { ...measured, binding_window: window?.name ?? null, resets_at: window?.resets_at ?? null };
 }
 
-function verdictOf(headroom: number, { low, critical }: Thresholds): Verdict {
+function verdictOf(headroom: number, { low, critical }: Thresholds): CapacityVerdict {
   if (headroom <= critical) return "critical";
   return headroom <= low ? "low" : "ok";
 }

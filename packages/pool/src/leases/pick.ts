@@ -109,7 +109,7 @@ function whyNone(suited: readonly Candidate[], opening: string): NoAccount {
   const spent = startable.filter(({ capacity }) => capacity.verdict === "critical");
   const [reset] = spent.flatMap(({ capacity }) => capacity.resets_at ?? []).sort();
   if (startable.length === 0)
-    return new NoAccount("accounts_unavailable", message, "Mend that, then check with: dwp pool list");
+    return new NoAccount("accounts_unavailable", message, "Fix that, then check with: dwp pool list");
   if (spent.length < startable.length)
     return new NoAccount("accounts_leased", message, "Wait for the lease to end; see: dwp pool list", reset);
   const next = reset ? `Wait for the nearest reset, at ${reset}.` : "Wait until dwp pool list shows room.";

@@ -31,7 +31,7 @@ export interface Report {
   readonly tasks: readonly TaskReport[];
   readonly invariants: readonly Invariant[];
   readonly budget: readonly Spend[];
-  readonly gates: readonly Gate[];
+  readonly gates: readonly GateRun[];
   readonly agent_runs: readonly AgentRun[];
   readonly handoffs: readonly Handoff[];
   readonly epochs: readonly Epoch[];
@@ -68,7 +68,7 @@ export interface Evidence {
   /** How it closed, or why it is open. */
   readonly mechanism: string;
   /** The run that counts, or else the newest one. */
-  readonly run: (Gate & { readonly by: string; readonly log: Log | null }) | null;
+  readonly run: (GateRun & { readonly by: string; readonly log: Log | null }) | null;
   /** `log` is that of the old leg, in which the check must fail. */
   readonly control: {
     readonly seq: number;
@@ -96,7 +96,7 @@ export interface Log {
   readonly truncated: boolean;
 }
 
-export interface Gate extends Moment {
+export interface GateRun extends Moment {
   readonly task: string;
   readonly criterion: string;
   readonly exit_code: number;

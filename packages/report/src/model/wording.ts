@@ -9,7 +9,7 @@ import {
   type Epoch,
   type Escalation,
   type Evidence,
-  type Gate,
+  type GateRun,
   type Handoff,
   type Log,
   type PacketContent,
@@ -90,7 +90,7 @@ export function resultOf({ satisfied, mechanism, run, control }: Evidence): stri
 /** A control's pair can close a criterion by itself. */
 export const trustOf = ({ run, control }: Evidence): Trust | undefined => (run ?? control)?.trust;
 
-export function gateTitle({ criterion, exit_code, trust }: Gate): string {
+export function gateTitle({ criterion, exit_code, trust }: GateRun): string {
   return `${criterion} ${exit_code === 0 ? "passed" : `failed with exit ${exit_code}`} (${trust})`;
 }
 

@@ -4,13 +4,13 @@ import { handoffAccepted, handoffWritten } from "@dwp/ledger/internal";
 import { decisionMade } from "@dwp/mail/internal";
 import { IN_PLACE_RUN } from "@dwp/resources/internal";
 import type { Instant } from "@dwp/wire";
-import type { Amendment, Decision, Epoch, Gate, Moment } from "../model/report.ts";
+import type { Amendment, Decision, Epoch, GateRun, Moment } from "../model/report.ts";
 
 /** The history that the ledger's own index forgets, since no rule needs it. */
 export interface Trail {
   from: Instant | null;
   to: Instant | null;
-  readonly gates: Gate[];
+  readonly gates: GateRun[];
   readonly epochs: Epoch[];
   readonly amendments: Amendment[];
   readonly decisions: Decision[];

@@ -18,7 +18,7 @@ import { releaseLeases } from "@dwp/pool";
 import { orThrow, Refusal, someOf } from "@dwp/wire";
 import { composeBrief } from "../brief.ts";
 import { detachRun } from "../runs/detach.ts";
-import { type AgentLaunch, launchAgent, type Place } from "../runs/launch.ts";
+import { type AgentLaunch, type AgentPlace, launchAgent } from "../runs/launch.ts";
 import { stopRun } from "../runs/watch.ts";
 import { unavailable } from "../transports/transport.ts";
 import { createWorktree, planWorktree } from "../work/worktree.ts";
@@ -88,7 +88,7 @@ async function arrange(ref: PlanRef, request: DelegateRequest): Promise<Arrangem
   try {
     if (isDelegate(env)) throw depthRefusal("delegate");
     const task = orThrow(delegableTask(plan, request.task, request.readOnly ? "read_only" : "worktree"));
-    const place: Place = request.readOnly
+    const place: AgentPlace = request.readOnly
       ? { mode: "read_only" }
       : { mode: "worktree", worktree: await planWorktree(plan, id, env) };
     const abilities = await detectAbilities(ref, plan);

@@ -1,7 +1,7 @@
 import { type Delegation, delegationNamed, type EndState, isOpen } from "@dwp/delegation";
 import {
   BREACH_NOTE,
-  type Ending,
+  type DelegationEnd,
   endDelegation,
   OUTCOME_FILE,
   outcomeOf,
@@ -59,7 +59,7 @@ function reasonOf(outcome: RunOutcome, note: string | undefined): string | undef
   return outcome.status === "finished" || note?.startsWith(BREACH_NOTE) ? note : describe(outcome);
 }
 
-function endingOf({ id }: Run, outcome: RunOutcome, packet: string | undefined): Ending {
+function endingOf({ id }: Run, outcome: RunOutcome, packet: string | undefined): DelegationEnd {
   if (packet) return { state: "cancelled", note: `handed off with ${packet}` };
   const { status } = outcome;
   const resultPath = runFilePointer(id, OUTCOME_FILE);

@@ -2,9 +2,9 @@ import { descriptorOf, type EffectiveAbilities } from "@dwp/abilities";
 import {
   admit,
   appendToBooks,
+  checkoutAtLaunch,
   createRun,
   detectAbilities,
-  findCheckout,
   newDelegationId,
   noteProcess,
   openForLaunch,
@@ -22,14 +22,14 @@ import { IN_PLACE_RUN } from "@dwp/resources/internal";
 import { cut, Refusal, sha256 } from "@dwp/wire";
 
 /** Where an agent works. A successor or a retry names the worktree of an earlier run that has ended. */
-export type Place =
+export type AgentPlace =
   | { readonly mode: "worktree" | "in_place"; readonly worktree: Worktree }
   | { readonly mode: "read_only"; readonly worktree?: Worktree };
 
 export interface AgentLaunch {
   readonly task: string;
   readonly account: Account;
-  readonly place: Place;
+  readonly place: AgentPlace;
   readonly brief: string;
   readonly id?: string;
   /** The path of a predecessor's handoff packet, for `DWP_PACKET`. */
@@ -44,7 +44,7 @@ export interface AgentLaunch {
 
 const DEFAULT_TIMEOUT_SECONDS = 3600;
 
-/** The gated launch: checks, reserves, saves the brief and journals its digest. `executeRun` then starts the agent. */
+/** Checks the grant and the budget, reserves, saves the brief and journals its digest. `executeRun` then starts the agent. */
 export async function launchAgent(ref: PlanRef, launch: AgentLaunch): Promise<Run> {
   const { account, place, brief, id = newDelegationId(), verification } = launch;
   assertScreened(brief);
@@ -55,7 +55,9 @@ export async function launchAgent(ref: PlanRef, launch: AgentLaunch): Promise<Ru
     const spec = specOf(plan, id, launch);
     const { task, mode, via } = spec;
     const finding =
-      mode === "read_only" ? await findCheckout(plan, { task, detached: place.worktree?.cwd }) : undefined;
+      mode === "read_only"
+        ? await checkoutAtLaunch(plan, { task, detached: place.worktree?.cwd })
+        : undefined;
     const checkout = place.worktree?.path ?? plan.root;
     const proposal = {
       id,

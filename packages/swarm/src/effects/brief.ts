@@ -5,7 +5,7 @@ import type { Plan } from "@dwp/ledger";
 import { escalationsOf } from "@dwp/ledger/queries";
 import { CLASS_LIST } from "@dwp/mail";
 import { letterOf } from "@dwp/mail/internal";
-import { type BriefSection, composeBrief, type Place } from "@dwp/runner/internal";
+import { type AgentPlace, type BriefSection, composeBrief } from "@dwp/runner/internal";
 import type { Message } from "@dwp/succession/internal";
 import type { Lead } from "../context.ts";
 import type { OpenLane } from "../rules/effects.ts";
@@ -14,7 +14,7 @@ import type { TakenPacket } from "./packets.ts";
 
 interface Briefing {
   readonly task: Task;
-  readonly place: Place;
+  readonly place: AgentPlace;
   readonly lane: OpenLane;
   readonly packet: TakenPacket | undefined;
   readonly mail: readonly Message[];

@@ -2,7 +2,7 @@ import { decisionOn } from "@dwp/handoff/internal";
 import { defineStatement } from "@dwp/journal/internal";
 import { openEscalations } from "@dwp/ledger";
 import { isCircumstance } from "@dwp/ledger/queries";
-import type { Capacity, NoAccount, Verdict } from "@dwp/pool";
+import type { Capacity, CapacityVerdict, NoAccount } from "@dwp/pool";
 import * as z from "zod/mini";
 import type { Lead } from "../context.ts";
 import { execute } from "../effects/executor.ts";
@@ -27,7 +27,7 @@ const LANES_SETTLE_MS = 1000;
 /** Keeps the trail, the lead record and the person up to date with what the lead sees, saying each thing once. */
 export class Reporter {
   readonly #lead: Lead;
-  readonly #verdicts = new Map<string, `${Verdict} ${string}`>();
+  readonly #verdicts = new Map<string, `${CapacityVerdict} ${string}`>();
   readonly #reported = new Set<number>();
   #lanes: readonly string[] | undefined;
   #listing: NodeJS.Timeout | undefined;

@@ -148,7 +148,7 @@ function* finalReviewDue({ plan, staff, tip }: Situation): Generator<Step | NoAc
 function mayBegin(situation: Situation, step: Step): boolean {
   const { running, holds } = situation;
   if (!hasRoom(situation, slotOf(step)) || holds.has(step.task.id)) return false;
-  // With nothing left to wait for, one launch goes to the gated writer, whose refusal is the record.
+  // With nothing left to wait for, one launch is tried, so that its refusal is on record.
   return isAffordable(situation, step) || (running.length === 0 && holds.size === 0);
 }
 

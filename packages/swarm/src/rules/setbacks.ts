@@ -30,7 +30,7 @@ export function retryOrQuestion(
     kind: "retry" as const,
     trigger_observation: trigger,
     evidence_artifact: setback.log ?? `seq ${trigger}`,
-    hypothesis: "An agent that is shown the failure can mend it.",
+    hypothesis: "An agent that is shown the failure can fix it.",
     action: "Give the task another turn, with the failure and the dead ends in its brief.",
     rationale: setback.cause,
     authority: plan.contract.authorization.authority,

@@ -28,17 +28,17 @@ const preparedFile = storedFile("dwp/workspace-prepared/v1", () => ({
 
 export type Prepared = ContentOf<typeof preparedFile>;
 
-type Place = Pick<Workspace, "dir">;
+type WorkspaceFolder = Pick<Workspace, "dir">;
 
-export const preparedPath = ({ dir }: Place): string => join(dir, "prepared.json");
-export const leftoversOf = ({ dir }: Place): string => join(dir, "leftovers");
-export const virtualenvOf = ({ dir }: Place): string => join(dir, "venv");
+export const preparedPath = ({ dir }: WorkspaceFolder): string => join(dir, "prepared.json");
+export const leftoversOf = ({ dir }: WorkspaceFolder): string => join(dir, "leftovers");
+export const virtualenvOf = ({ dir }: WorkspaceFolder): string => join(dir, "venv");
 
-export function preparedOf(workspace: Place): Prepared | undefined {
+export function preparedOf(workspace: WorkspaceFolder): Prepared | undefined {
   return preparedFile.read(preparedPath(workspace));
 }
 
-export function writePrepared(workspace: Place, prepared: Prepared): void {
+export function writePrepared(workspace: WorkspaceFolder, prepared: Prepared): void {
   preparedFile.write(preparedPath(workspace), prepared);
 }
 

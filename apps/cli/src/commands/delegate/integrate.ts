@@ -27,7 +27,7 @@ export const integrate = defineCommand({
     const { task, outcome, commit = null, files, setup, worktree = null } = landed;
     const failure = setup instanceof Refusal ? setup.message : undefined;
     const next = stepForPlan(
-      `${failure ? "mend the setup and run it, then " : ""}dwp done ${task}`,
+      `${failure ? "fix the setup and run it, then " : ""}dwp done ${task}`,
       ref.dir,
       session,
     );

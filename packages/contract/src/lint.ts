@@ -12,7 +12,7 @@ export interface ContractProblems {
   readonly warnings: string[];
 }
 
-export interface ReviewOptions {
+export interface LintOptions {
   /** Earlier revisions. A revision above 1 needs its parent among them. */
   readonly parents?: readonly Contract[];
   /** The contract is already approved, so what only a draft is refused for is a warning. */
@@ -20,9 +20,9 @@ export interface ReviewOptions {
 }
 
 /** Every error and warning about a contract, one line each. */
-export function reviewContract(
+export function lintContract(
   document: JsonDocument,
-  { parents = [], recorded = false }: ReviewOptions = {},
+  { parents = [], recorded = false }: LintOptions = {},
 ): ContractProblems {
   const generation = admit(document);
   if (generation instanceof Refusal) return { errors: [generation.message], warnings: [] };

@@ -13,7 +13,7 @@ export type Accepted = { readonly decision: "accept"; readonly checks: readonly 
   | { readonly type: "adapt"; readonly event: JournalEvent<"adaptation"> }
 );
 
-export type Verdict = Accepted | Refused;
+export type Authorization = Accepted | Refused;
 
 export function refused(rule: string, reason: string, next: string): Refused {
   return { decision: "refuse", rule, reason, next };
