@@ -9,11 +9,11 @@ import {
   standingCompletion,
 } from "@dwp/ledger/queries";
 import { approvalRefusal, closingStep, EvidenceRefusal } from "@dwp/ledger/rules";
-import { Refusal } from "@dwp/wire";
+import { Refusal, type RefusalCode } from "@dwp/wire";
 import type { NextAction } from "./types.ts";
 
 /** The refusals of `complete` that only an amendment, or undoing work, can settle. */
-const NEEDS_AUTHORITY = new Set([
+const NEEDS_AUTHORITY = new Set<RefusalCode>([
   "no_check",
   "protected_path_changed",
   "out_of_scope",

@@ -25,6 +25,7 @@ export {
   orRefusal,
   orThrow,
   Refusal,
+  type RefusalCode,
   type RefusalFields,
   type RefusalKind,
   unlessRefused,

@@ -1,9 +1,17 @@
+import type { RefusalCodes } from "./refusal-codes.ts";
+
+/**
+ * Any string to an addon, which may have codes of its own and may meet those of a later release. This repository's
+ * type check closes the set (`../types/closed-refusal-codes.d.ts`), so that a misspelt code does not compile.
+ */
+export type RefusalCode = "closed" extends keyof RefusalCodes ? RefusalCodes[keyof RefusalCodes] : string;
+
 /** `usage`: the request is malformed. `error`: input or environment is bad. `denied`: a rule said no. */
 export type RefusalKind = "usage" | "error" | "denied";
 
 export interface RefusalFields {
   /** Stable and snake_case: programs match on it. */
-  readonly code: string;
+  readonly code: RefusalCode;
   /** The cause, as whole sentences. */
   readonly message: string;
   /** What to do about it, a command where there is one. */
@@ -15,7 +23,7 @@ export interface RefusalFields {
 /** An expected "no". Pure rules return one, functions that do I/O throw it; any other throw is a bug. */
 export class Refusal extends Error {
   override readonly name = "Refusal";
-  readonly code: string;
+  readonly code: RefusalCode;
   readonly next: string;
   readonly kind: RefusalKind;
 
@@ -34,11 +42,11 @@ export function orThrow<T>(decision: T | Refusal): T {
 }
 
 /** A rule's "no" to a request that is well formed. */
-export function denied(code: string, message: string, next: string): Refusal {
+export function denied(code: RefusalCode, message: string, next: string): Refusal {
   return new Refusal({ kind: "denied", code, message, next });
 }
 
-export function isRefusal(error: unknown, ...codes: [string, ...string[]]): error is Refusal {
+export function isRefusal(error: unknown, ...codes: [RefusalCode, ...RefusalCode[]]): error is Refusal {
   return error instanceof Refusal && codes.includes(error.code);
 }
 

@@ -3,14 +3,14 @@ import { describeBadLine } from "@dwp/journal";
 import { openPlan, type Plan } from "@dwp/ledger";
 import { contractRevisions } from "@dwp/ledger/queries";
 import { authorize, readyTasks, SCHEDULER_FOLDS } from "@dwp/scheduler";
-import { type Json, orThrow, parseDocument, Refusal } from "@dwp/wire";
+import { type Json, orThrow, parseDocument, Refusal, type RefusalCode } from "@dwp/wire";
 import { withPlanFlag } from "@dwp/wire/internal";
 import { type CommandGroup, defineCommand, type Outcome, type Session } from "../shell/command.ts";
 import { ABILITY_OPTIONS, abilitiesIn } from "./shared/abilities.ts";
 import { planRef, READ_OPTIONS } from "./shared/plan.ts";
 
 const REFUSED = 10;
-const CONTRACT_FAULTS = new Set([
+const CONTRACT_FAULTS = new Set<RefusalCode>([
   "invalid_contract",
   "contract_corrupt",
   "other_generation",

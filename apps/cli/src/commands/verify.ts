@@ -2,7 +2,7 @@ import { isDirectory } from "@dwp/io";
 import { listPlans, type PlanRef, plansDirOf } from "@dwp/ledger";
 import { type Verification, type VerifyOptions, verifyPlan } from "@dwp/outcomes";
 import type { Rerun } from "@dwp/outcomes/internal";
-import { countOf, Refusal, someOf } from "@dwp/wire";
+import { countOf, isRefusal, Refusal, someOf } from "@dwp/wire";
 import { withPlanFlag } from "@dwp/wire/internal";
 import { defineCommand, type Session } from "../shell/command.ts";
 import { showFailure } from "./shared/gate-output.ts";
@@ -52,8 +52,7 @@ async function verifyEach(
     try {
       verified.push(await verifyPlan(refTo(dir), options));
     } catch (error) {
-      if (!(error instanceof Refusal && ["not_materialized", "other_generation"].includes(error.code)))
-        throw error;
+      if (!isRefusal(error, "not_materialized", "other_generation")) throw error;
       session.warn(error.message);
     }
   }

@@ -7,7 +7,7 @@ import { surfacesOverlap } from "@dwp/io";
 import type { Plan } from "@dwp/ledger";
 import { findTask, hasStarted, isTaskDone } from "@dwp/ledger/queries";
 import { AMEND_HINT, approvalRefusal } from "@dwp/ledger/rules";
-import { denied, Refusal } from "@dwp/wire";
+import { denied, Refusal, type RefusalCode } from "@dwp/wire";
 import { type Delegation, delegationNamed, delegationsOf, isOpen, isWriter } from "../records.ts";
 import type { Mode } from "../run-folder/files.ts";
 
@@ -115,7 +115,7 @@ function idRefusal(plan: Plan, id: string): Refusal | undefined {
 function rivalRefusal(plan: Plan, task: Task, { mode, checkout }: Proposal): Refusal | undefined {
   if (mode === "read_only") return undefined;
   const writers = delegationsOf(plan).filter(isOpen).filter(isWriter);
-  const deny = (code: string, { id, task: its }: Delegation, clash: string): Refusal =>
+  const deny = (code: RefusalCode, { id, task: its }: Delegation, clash: string): Refusal =>
     denied(code, `delegation ${id} (${its}) is open and ${clash}`, `dwp delegate wait ${id}`);
 
   const occupant =

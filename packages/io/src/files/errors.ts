@@ -1,10 +1,10 @@
-import { Refusal } from "@dwp/wire";
+import { Refusal, type RefusalCode } from "@dwp/wire";
 
 const FREE_SPACE = "Free some space and run the command again.";
 const CHECK_PATH = "Check the path and try again.";
 const CHECK_ACCESS = "Check its owner and permissions, then run the command again.";
 
-const CAUSES: Readonly<Record<string, readonly [code: string, cause: string, next: string]>> = {
+const CAUSES: Readonly<Record<string, readonly [code: RefusalCode, cause: string, next: string]>> = {
   ENOENT: ["file_not_found", "it does not exist", CHECK_PATH],
   ENOTDIR: ["file_not_found", "a part of the path is not a directory", CHECK_PATH],
   EISDIR: ["not_a_file", "it is a directory", "Name a file instead."],

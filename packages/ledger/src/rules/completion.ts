@@ -1,7 +1,7 @@
 import { isRunnable, type Task } from "@dwp/contract";
 import { pathMatcher } from "@dwp/io";
 import { describeTampering } from "@dwp/journal";
-import { denied, Refusal, someOf } from "@dwp/wire";
+import { denied, Refusal, type RefusalCode, someOf } from "@dwp/wire";
 import type { Plan } from "../plans/open.ts";
 import type { Attempt } from "../records/types.ts";
 import { runKey } from "../records/vocabulary.ts";
@@ -28,7 +28,7 @@ export class EvidenceRefusal extends Refusal {
   readonly criterion: string;
   readonly evidence: EvidenceCheck["kind"];
 
-  constructor({ criterion, kind }: EvidenceCheck, code: string, message: string, next: string) {
+  constructor({ criterion, kind }: EvidenceCheck, code: RefusalCode, message: string, next: string) {
     super({ kind: "denied", code, message, next });
     this.criterion = criterion;
     this.evidence = kind;

@@ -23,7 +23,9 @@ export function chainFindings(plan: Plan, revisions: ReadonlyMap<string, Contrac
     return describeProblems("contract", linkProblems(contract, parent)).map((fault) => `${name}: ${fault}`);
   });
   return [
-    ...faults.map((fault) => ({ code: "contract_chain", message: `${fault}.`, next: `${RESTORE}.` })),
+    ...faults.map(
+      (fault): Finding => ({ code: "contract_chain", message: `${fault}.`, next: `${RESTORE}.` }),
+    ),
     ...(unapproved ? [findingOf(unapproved)] : []),
   ];
 }

@@ -1,8 +1,8 @@
-import { orRefusal, Refusal } from "@dwp/wire";
+import { orRefusal, Refusal, type RefusalCode } from "@dwp/wire";
 
 /** Something wrong with a plan, and its repair. */
 export interface Finding {
-  readonly code: string;
+  readonly code: RefusalCode;
   readonly message: string;
   readonly next: string;
 }

@@ -35,11 +35,13 @@ export function auditEvents(revisions: ReadonlyMap<string, Contract>): EventAudi
     findings: (known) => [
       ...[...firstCitations]
         .filter(([id]) => !known.has(id))
-        .map(([id, seq]) => ({
-          code: "unknown_contract",
-          message: `Event ${seq} cites the contract ${id.slice(0, 12)}, which is not in the plan folder.`,
-          next: `That revision was edited or deleted. ${RESTORE}.`,
-        })),
+        .map(
+          ([id, seq]): Finding => ({
+            code: "unknown_contract",
+            message: `Event ${seq} cites the contract ${id.slice(0, 12)}, which is not in the plan folder.`,
+            next: `That revision was edited or deleted. ${RESTORE}.`,
+          }),
+        ),
       ...invalid,
     ],
   };
@@ -47,18 +49,22 @@ export function auditEvents(revisions: ReadonlyMap<string, Contract>): EventAudi
 
 export function damageFindings({ history }: Plan): Finding[] {
   return [
-    ...history.badLines.map((line) => ({
-      code: "journal_damaged",
-      message: `${describeBadLine(line)}.`,
-      next: REPAIR,
-    })),
+    ...history.badLines.map(
+      (line): Finding => ({
+        code: "journal_damaged",
+        message: `${describeBadLine(line)}.`,
+        next: REPAIR,
+      }),
+    ),
     ...history.head.tampering
       .filter(({ acknowledged }) => !acknowledged)
-      .map((found) => ({
-        code: "journal_edited",
-        message: `The journal was changed: ${describeTampering(found)}.`,
-        next: REPAIR,
-      })),
+      .map(
+        (found): Finding => ({
+          code: "journal_edited",
+          message: `The journal was changed: ${describeTampering(found)}.`,
+          next: REPAIR,
+        }),
+      ),
   ];
 }
 

@@ -1,9 +1,9 @@
-import { Refusal } from "@dwp/wire";
+import { Refusal, type RefusalCode } from "@dwp/wire";
 import { shellWord } from "@dwp/wire/shell";
 import type { Caller } from "./caller.ts";
 import type { LeadRecord } from "./record.ts";
 
-export function denied(code: string, message: string, next = "dwp lead show"): Refusal {
+export function denied(code: RefusalCode, message: string, next = "dwp lead show"): Refusal {
   return new Refusal({ kind: "denied", code, message, next });
 }
 

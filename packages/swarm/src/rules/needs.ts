@@ -7,9 +7,9 @@ import { AMEND_HINT, signoffCommand } from "@dwp/ledger/rules";
 import type { EscalationClass } from "@dwp/mail";
 import type { Question } from "@dwp/mail/internal";
 import type { NoAccount } from "@dwp/pool";
-import { isRefusal, type Refusal } from "@dwp/wire";
+import { isRefusal, type Refusal, type RefusalCode } from "@dwp/wire";
 
-const HOLDS: Readonly<Record<string, readonly [EscalationClass, Circumstance]>> = {
+const HOLDS: Partial<Record<RefusalCode, readonly [EscalationClass, Circumstance]>> = {
   envelope_exceeded: ["C1", "budget"],
   resource_hold: ["C1", "budget"],
   setup_failed: ["C5", "checkout"],

@@ -1,7 +1,7 @@
 import { outcomeOf } from "@dwp/delegation/internal";
 import type { PlanRef } from "@dwp/ledger";
 import { finishDelegation, startDelegation, superviseRun } from "@dwp/runner/internal";
-import { Refusal } from "@dwp/wire";
+import { Refusal, type RefusalCode } from "@dwp/wire";
 import { shellWord } from "@dwp/wire/shell";
 import { defineCommand, INTERRUPTED } from "../../shell/command.ts";
 import { planRef, stepForPlan, WRITE_OPTIONS } from "../shared/plan.ts";
@@ -10,7 +10,7 @@ import { inPlaceHint, reportOf } from "./report.ts";
 import { EXIT_CODES } from "./verb.ts";
 
 /** Refusals that would stop work in place just as well. */
-const BLOCKERS = [
+const BLOCKERS: readonly RefusalCode[] = [
   "unknown_task",
   "already_done",
   "prerequisite_open",

@@ -1,0 +1,16 @@
+import "@dwp/wire/internal/refusal-codes";
+
+declare module "@dwp/wire/internal/refusal-codes" {
+  interface RefusalCodes {
+    mail:
+      | "bad_recipient"
+      | "empty_text"
+      | "no_class"
+      | "no_such_ask"
+      | "not_in_vocabulary"
+      | "nothing_to_answer"
+      | "secret_found"
+      | "too_many_asks"
+      | "which_escalation";
+  }
+}

@@ -1,0 +1,13 @@
+import "@dwp/wire/internal/refusal-codes";
+
+declare module "@dwp/wire/internal/refusal-codes" {
+  interface RefusalCodes {
+    swarm:
+      | "child_not_found"
+      | "delegation_open"
+      | "file_not_found"
+      | "merge_conflict"
+      | "plan_not_found"
+      | "record_invalid";
+  }
+}
