@@ -70,7 +70,7 @@ test("schema validate picks the schema from each value, and names the line", asy
   });
   expect(await repo.json(["schema", "validate", "policy.json", "--schema", "policy"])).toMatchObject({
     valid: true,
-    schemas: ["policy/v1"],
+    schemas: ["policy/v2"],
   });
 });
 

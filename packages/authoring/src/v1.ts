@@ -1,3 +1,3 @@
-import { planFileSchema as build } from "./file/schema.ts";
+import { planFileSchema as build } from "./file/schema-v1.ts";
 
 export const planFileSchema = build();

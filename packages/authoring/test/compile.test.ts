@@ -17,13 +17,12 @@ import { compiled, EVERY_FIELD, planOf, task } from "./builder.ts";
 
 const contractOf = async (text) => (await compiled(text)).contract;
 
-test("the least plan grants no git, agents or network, has no policy, and draws no warning", async () => {
+test("the least plan grants no git, agents or network, and draws no warning", async () => {
   const { contract, warnings } = await compiled(planOf(task("a"), task("T-b", "after: [T-a]")));
   expect(warnings).toEqual([]);
   expect(contract).toMatchObject({
     permissions: { granted: ["gate_command_exec", "fs_write_plan_scope", "fs_write_repo_scope"] },
     scope: { allowed_paths: ["src/a.js", "src/T-b.js"], allowed_command_classes: ["grep"] },
-    dependencies: [],
     tasks: [
       { id: "T-a", gate_intent: [{ criterion: "AC-a", check: "grep ok src/a.js" }] },
       { id: "T-b", prerequisites: ["T-a"] },

@@ -66,7 +66,7 @@ test.each([
     "6:8: deny[0]: git_operations is also in `grant`",
     `${planOf(task("a"))}grant: [git_operations]\ndeny: [git_operations]`,
   ],
-  ['5:1: schema: must be "dwp/plan-file/v1"', `${planOf(task("a"))}schema: dwp/plan-file/v2`],
+  ['5:1: schema: must be "dwp/plan-file/v2" or', `${planOf(task("a"))}schema: dwp/plan-file/v3`],
   ["nested deeper than the limit", `name: ${"[".repeat(5000)}${"]".repeat(5000)}`],
   ["nested deeper than the limit of 64", `name: ${"[".repeat(64)}${"]".repeat(64)}`],
   ["Excessive alias count", BOMB],

@@ -1,6 +1,7 @@
 import { byCodePoint, canonicalJson, cut } from "@dwp/wire";
 import { indexContract } from "./lookup.ts";
 import { policyOf } from "./policy.ts";
+import type { CheckPolicy } from "./policy-shape.ts";
 import type { Contract } from "./shape.ts";
 
 /** The fields of an `amendment` event that follow from the two revisions. */
@@ -10,6 +11,9 @@ export interface AmendmentChanges {
   readonly original_criterion: string;
   readonly revised_criterion: string;
 }
+
+/** The settings of a check that have no bearing on what its pass means. A change to any other voids its evidence. */
+const NO_BEARING: CheckPolicy = { timeout: undefined };
 
 export function changesBetween(before: Contract, after: Contract): AmendmentChanges {
   const [old, revised] = [meaningsOf(before), meaningsOf(after)];
@@ -25,7 +29,7 @@ export function changesBetween(before: Contract, after: Contract): AmendmentChan
   };
 }
 
-/** For each criterion, all that decides what a pass of it means. A timeout does not. */
+/** For each criterion, all that decides what a pass of it means. */
 function meaningsOf(contract: Contract): Map<string, string> {
   const checks = new Map<string, string[]>(contract.acceptance.criteria.map(({ id }) => [id, []]));
   for (const task of contract.tasks) {
@@ -33,8 +37,8 @@ function meaningsOf(contract: Contract): Map<string, string> {
   }
   return new Map(
     contract.acceptance.criteria.map((criterion) => {
-      const { expect, silent = false } = policyOf(contract).checks?.[criterion.id] ?? {};
-      const meaning = { criterion, checks: sorted(checks.get(criterion.id) ?? []), expect, silent };
+      const settings = { silent: false, ...policyOf(contract).checks?.[criterion.id], ...NO_BEARING };
+      const meaning = { criterion, checks: sorted(checks.get(criterion.id) ?? []), settings };
       return [criterion.id, canonicalJson(meaning)];
     }),
   );

@@ -15,7 +15,8 @@ export {
 export type { Manifest } from "./manifest.ts";
 export { manifestFor } from "./manifest.ts";
 export { overlapsAmong } from "./overlap.ts";
-export { isPolicyDependency, ownPathsOf, type Policy, policyOf, testsOf } from "./policy.ts";
+export { isPolicyDependency, ownPathsOf, policyOf, testsOf } from "./policy.ts";
+export type { CheckPolicy, Policy, TaskPolicy } from "./policy-shape.ts";
 export { type Draft, MAX_TASKS, problemsAsDraft, readContract, readDraft } from "./read.ts";
 export { linkProblems, planAmendment } from "./revisions.ts";
 export type { Capability, Contract, Criterion, Generation, Limit, Task, Trust } from "./shape.ts";

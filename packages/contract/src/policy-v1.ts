@@ -1,3 +1,3 @@
-import { policySchema as build } from "./policy.ts";
+import { policySchema as build } from "./policy-shape-v1.ts";
 
 export const policySchema = build();

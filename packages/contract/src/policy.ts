@@ -1,46 +1,18 @@
-// biome-ignore-all lint/nursery/useExplicitReturnType: the types are inferred from the schemas
 import { canonicalJson, type Problem, pathText } from "@dwp/wire";
-import { text, validate, withKeywords } from "@dwp/wire/schema";
-import * as z from "zod/mini";
-import { criterionId, invariantId, limitId, taskId } from "./ids.ts";
+import { validate } from "@dwp/wire/schema";
+import type { ZodMiniType } from "zod/mini";
+import { type Policy, policySchema } from "./policy-shape.ts";
+import * as v1 from "./policy-shape-v1.ts";
 import type { Contract, Task } from "./shape.ts";
 
 type Dependency = Contract["dependencies"][number];
 
-/** Settings that the closed contract has no field for. They travel inside it, so approval covers them. */
-export type Policy = z.output<ReturnType<typeof policySchema>>;
-
 const FAMILY = "dwp/policy/";
-const NAME = `${FAMILY}v1`;
-
-export function policySchema() {
-  const texts = z.optional(z.array(text()));
-  const seconds = z.optional(z.number().check(z.gt(0, "must be a number of seconds above 0")));
-  const pattern = withKeywords(text().check(z.refine(isPattern, "must be a regular expression")), {
-    minLength: 1,
-  });
-  const check = z.strictObject({
-    timeout: seconds,
-    silent: z.optional(z.boolean()),
-    expect: z.optional(pattern),
-  });
-  const task = z.strictObject({
-    tests: texts,
-    cost: z.optional(z.record(limitId(), z.number().check(z.gte(0)))),
-    child: z.optional(z.strictObject({ repo: text(), plan: text() })),
-  });
-  return z.strictObject({
-    setup: texts,
-    copy: texts,
-    outputs: texts,
-    protect: texts,
-    review: z.optional(z.enum(["each", "final"])),
-    timeout: seconds,
-    checks: z.optional(z.record(criterionId(), check)),
-    tasks: z.optional(z.record(taskId(), task)),
-    invariants: z.optional(z.record(invariantId(), z.strictObject({ check: z.optional(text()) }))),
-  });
-}
+const [V1, NEWEST] = [`${FAMILY}v1`, `${FAMILY}v2`];
+const GENERATIONS = new Map<string, () => ZodMiniType>([
+  [V1, v1.policySchema],
+  [NEWEST, policySchema],
+]);
 
 const policies = new WeakMap<Contract, Policy>();
 
@@ -62,8 +34,10 @@ export function ownPathsOf(policy: Policy, task: Task): string[] {
   return [...task.touched_surface, ...testsOf(policy, task)];
 }
 
+/** In the oldest generation that can hold it, so that as many releases as possible can read the contract. */
 export function policyDependency(policy: Policy): Dependency {
-  return { name: NAME, kind: "pinned_input", detail: canonicalJson(policy) };
+  const name = validate(v1.policySchema(), policy).ok ? V1 : NEWEST;
+  return { name, kind: "pinned_input", detail: canonicalJson(policy) };
 }
 
 export function isPolicyDependency({ name }: Dependency): boolean {
@@ -79,10 +53,11 @@ export function policyProblems({ dependencies }: Contract): Problem[] {
       path: ["dependencies", at, field],
       message,
     });
-    if (dependency.name !== NAME) return [problem("name", `this dwp reads ${NAME} only; upgrade it`)];
+    const schema = GENERATIONS.get(dependency.name);
+    if (!schema) return [problem("name", `this dwp reads no policy newer than ${NEWEST}; upgrade it`)];
     if (at !== first) return [problem("name", "a contract has one policy at most")];
     if (dependency.kind !== "pinned_input") return [problem("kind", 'must be "pinned_input" for a policy')];
-    return detailFaults(dependency.detail).map((fault) => problem("detail", fault));
+    return detailFaults(dependency.detail, schema()).map((fault) => problem("detail", fault));
   });
 }
 
@@ -108,24 +83,17 @@ export function danglingPolicyProblems(contract: Contract): Problem[] {
   ];
 }
 
-function detailFaults(detail: string): string[] {
+function detailFaults(detail: string, schema: ZodMiniType): string[] {
   let value: unknown;
   try {
     value = JSON.parse(detail);
   } catch {
     return ["the policy is not valid JSON"];
   }
-  const result = validate(policySchema(), value);
-  return result.ok
-    ? []
-    : result.problems.map(({ path, message }) => `${pathText("policy", path)}: ${message}`);
-}
-
-function isPattern(source: string): boolean {
-  try {
-    new RegExp(source);
-    return true;
-  } catch {
-    return false;
-  }
+  const result = validate(schema, value);
+  if (result.ok) return [];
+  const isNewer = validate(policySchema(), value).ok;
+  return result.problems.map(
+    ({ path, message }) => `${pathText("policy", path)}: ${isNewer ? `needs the name ${NEWEST}` : message}`,
+  );
 }

@@ -62,7 +62,11 @@ describe("at every load", () => {
       (c) => (c.dependencies = [policy('{"checks":{"AC-a":{"expect":"("}}}')]),
     ],
     ["one policy at most", (c) => (c.dependencies = [policy("{}"), policy("{}")])],
-    ["reads dwp/policy/v1 only", (c) => (c.dependencies = [policy("{}", { name: "dwp/policy/v2" })])],
+    [
+      "no policy newer than dwp/policy/v2",
+      (c) => (c.dependencies = [policy("{}", { name: "dwp/policy/v3" })]),
+    ],
+    ["policy.shell: needs the name dwp/policy/v2", (c) => (c.dependencies = [policy('{"shell":"bash"}')])],
   ])("%s", (message, edit) => {
     expect(refusalOf(load(edit)).message).toContain(message);
     expect(refusalOf(draft(edit)).message).toContain(message);

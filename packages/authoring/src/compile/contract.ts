@@ -4,6 +4,7 @@ import {
   type Criterion,
   commandName,
   type Limit,
+  policyOf,
   type Task,
 } from "@dwp/contract";
 import { policyDependency } from "@dwp/contract/internal";
@@ -33,10 +34,10 @@ export function newHeading(plan: string, authority: string, now: Instant): Headi
 }
 
 /** A plain translation: nothing is checked yet, and no task is marked `parallel_safe`. */
-export function contractFor(plan: PlanFile, heading: Heading): Contract {
+export function contractFor(plan: PlanFile, heading: Heading, live?: Contract): Contract {
   const checksByTask = plan.tasks.map(checksOf);
   const checks = checksByTask.flat();
-  const policy = policyFor(plan, checks);
+  const policy = policyFor(plan, checks, live && policyOf(live));
   const limits = Object.entries(plan.limits ?? {}).map(([id, entry]) => limitOf(id, entry));
   const commands = unique([...commandsOf(plan, checks), ...listOf(plan.commands)]);
   return {

@@ -15,7 +15,7 @@ const MOST_WARNINGS = 20;
 
 export function compile(source: PlanSource, heading: Heading, live?: Contract): Compiled | Refusal {
   const { plan } = source;
-  const draft = contractFor(plan, heading);
+  const draft = contractFor(plan, heading, live);
   const mistakes = mistakesIn(plan, draft);
   if (mistakes.length > 0) return invalidPlanFile(source, mistakes);
 

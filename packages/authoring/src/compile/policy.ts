@@ -1,29 +1,48 @@
-import type { Policy } from "@dwp/contract";
+import type { CheckPolicy, Policy, TaskPolicy } from "@dwp/contract";
 import { fullId } from "../file/names.ts";
 import { secondsOf } from "../file/quantities.ts";
-import { listOf, type PlanFile } from "../file/schema.ts";
+import { type CheckEntry, listOf, type PlanFile, type TaskEntry } from "../file/schema.ts";
 import { withoutEmpty } from "../values.ts";
 import type { Check } from "./checks.ts";
+import { newDefaultsFor } from "./new-defaults.ts";
 
-/** Holds only what was set, so that a plan with no settings has no policy at all. */
-export function policyFor(plan: PlanFile, checks: readonly Check[]): Policy {
-  return withoutEmpty({
+/** Names every setting, so that the compiler finds one that the policy has and this file forgot. */
+type Every<T> = { [Name in keyof Required<T>]: T[Name] };
+
+/** Holds only what was set, and the new defaults, so that a v1 plan with no settings has no policy at all. */
+export function policyFor(plan: PlanFile, checks: readonly Check[], approved?: Policy): Policy {
+  return { ...newDefaultsFor(plan, approved), ...withoutEmpty(planSettings(plan, checks)) };
+}
+
+function planSettings(plan: PlanFile, checks: readonly Check[]): Every<Policy> {
+  return {
     setup: listOf(plan.setup),
     copy: listOf(plan.copy),
     outputs: listOf(plan.outputs),
     protect: listOf(plan.protect),
     review: plan.review,
     timeout: secondsOf(plan.timeout),
-    checks: byId(checks, ({ criterion, entry: { timeout, silent, expect } }) => [
-      criterion.id,
-      { timeout: secondsOf(timeout), silent, expect },
-    ]),
-    tasks: byId(plan.tasks, ({ id, tests, cost, child }) => [
-      fullId("T", id),
-      { tests: listOf(tests), cost, child },
-    ]),
+    shell: plan.shell,
+    checks: byId(checks, ({ criterion, entry }) => [criterion.id, checkSettings(entry)]),
+    tasks: byId(plan.tasks, (task) => [fullId("T", task.id), taskSettings(task)]),
     invariants: byId(plan.invariants ?? [], ({ id, check }) => [fullId("INV", id), { check: check?.trim() }]),
-  });
+  };
+}
+
+function taskSettings(task: TaskEntry): Every<TaskPolicy> {
+  return {
+    tests: listOf(task.tests),
+    cost: task.cost,
+    child: task.child,
+  };
+}
+
+function checkSettings(check: CheckEntry): Every<CheckPolicy> {
+  return {
+    timeout: secondsOf(check.timeout),
+    silent: check.silent,
+    expect: check.expect,
+  };
 }
 
 function byId<T, S extends object>(

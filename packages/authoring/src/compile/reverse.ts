@@ -16,18 +16,33 @@ import {
   type CheckEntry,
   type ControlEntry,
   type CriterionEntry,
+  fitsV1,
   type LimitEntry,
   PLAN_FILE,
   type PlanFile,
   type TaskEntry,
 } from "../file/schema.ts";
+import { PLAN_FILE_V1 } from "../file/schema-v1.ts";
 import { isSame, withoutEmpty } from "../values.ts";
 import { criterionOfCheck, defaultCheckId } from "./checks.ts";
 import { contractFor, limitOf } from "./contract.ts";
 import * as defaults from "./defaults.ts";
+import { NEW_DEFAULTS } from "./new-defaults.ts";
 
-/** The shortest plan file that compiles to the same terms. */
+/** The shortest plan file that proposes no change to the contract, in the oldest generation that can hold it. */
 export function planFileOf(contract: Contract): PlanFile {
+  const plan = entriesOf(contract);
+  if (fitsV1(plan)) return { schema: PLAN_FILE_V1, ...plan };
+  // Naming v2 would bring in the defaults that the contract lacks.
+  const hasEveryDefault = Object.keys(NEW_DEFAULTS).every((name) => name in plan);
+  const newDefaults: Record<string, unknown> = NEW_DEFAULTS;
+  const said = Object.entries(plan).filter(
+    ([name, value]) => !(name in newDefaults && isSame(value, newDefaults[name])),
+  );
+  return { ...(hasEveryDefault && { schema: PLAN_FILE }), ...(Object.fromEntries(said) as PlanFile) };
+}
+
+function entriesOf(contract: Contract): PlanFile {
   const { outcome, scope, authorization, resource_envelope } = contract;
   const { checks: _checks, tasks: _tasks, invariants: invariantPolicy, ...settings } = policyOf(contract);
   const { owners } = indexContract(contract);
@@ -42,7 +57,6 @@ export function planFileOf(contract: Contract): PlanFile {
   const implied = contractFor(work, contract).scope;
   const limits = unless(resource_envelope.limits, [defaults.FALLBACK_LIMIT]) ?? [];
   return withoutEmpty({
-    schema: PLAN_FILE,
     name: work.name,
     goal: work.goal,
     success: unless(outcome.success_definition, defaults.SUCCESS),

@@ -3,6 +3,7 @@ import { findSecret } from "@dwp/io";
 import { countOf, type FieldPath, isJsonObject, type Problem, pathText, Refusal } from "@dwp/wire";
 import { toJsonSchema, validate } from "@dwp/wire/schema";
 import { PLAN_FILE, type PlanFile, planFileSchema } from "./schema.ts";
+import * as v1 from "./schema-v1.ts";
 import { withSuggestion } from "./suggest.ts";
 import { type Mistake, type Position, parseYaml } from "./yaml.ts";
 
@@ -22,21 +23,21 @@ const MOST_SHOWN = 20;
 
 /** Checks the syntax and the shape. What the plan means is checked when it is compiled. */
 export async function parsePlanFile(text: string, name: string): Promise<PlanSource | Refusal> {
-  const { value, mistakes, doubts, positionOf } = await parseYaml(text);
+  const schema = planFileSchema();
+  const jsonSchema = toJsonSchema(schema, PLAN_FILE);
+  const { value, mistakes, doubts, positionOf } = await parseYaml(text, jsonSchema);
   if (mistakes.length > 0) return refusalFor(name, mistakes);
   const origin = { name, positionOf };
   const unusable = problemOfTheWhole(value);
   if (unusable) return invalidPlanFile(origin, [unusable]);
 
-  const schema = planFileSchema();
   const checked = validate(schema, value);
+  const problems = checked.ok
+    ? newerThanItsSchema(checked.value)
+    : checked.problems.map((problem) => withSuggestion(problem, jsonSchema));
+  if (!checked.ok || problems.length > 0) return invalidPlanFile(origin, problems);
   const warnings = doubts.map((doubt) => lineFor(name, doubt));
-  if (checked.ok) return secretRefusal(checked.value, origin) ?? { ...origin, plan: checked.value, warnings };
-  const jsonSchema = toJsonSchema(schema, PLAN_FILE);
-  return invalidPlanFile(
-    origin,
-    checked.problems.map((problem) => withSuggestion(problem, jsonSchema)),
-  );
+  return secretRefusal(checked.value, origin) ?? { ...origin, plan: checked.value, warnings };
 }
 
 export function invalidPlanFile(origin: Origin, problems: readonly Problem[]): Refusal {
@@ -68,6 +69,13 @@ function problemOfTheWhole(value: unknown): Problem | undefined {
     return { path: ["tasks"], message: "the limit is 10,000 tasks; split it into child plans" };
   }
   return undefined;
+}
+
+/** The plan fits the newest schema, so whatever the one that it names objects to is newer than that. */
+function newerThanItsSchema(plan: PlanFile): Problem[] {
+  const checked = plan.schema === v1.PLAN_FILE_V1 ? validate(v1.planFileSchema(), plan) : undefined;
+  const message = `needs \`schema: ${PLAN_FILE}\`; change that line, and approval will show the defaults that come with it`;
+  return checked?.ok === false ? checked.problems.map(({ path }) => ({ path, message })) : [];
 }
 
 function secretRefusal(plan: PlanFile, origin: Origin): Refusal | undefined {

@@ -1,13 +1,6 @@
-import type { FieldPath, Problem } from "@dwp/wire";
+import type { Problem } from "@dwp/wire";
 import { distance } from "fastest-levenshtein";
-
-export interface SchemaNode {
-  readonly description?: string;
-  readonly properties?: Readonly<Record<string, SchemaNode>>;
-  readonly additionalProperties?: SchemaNode | boolean;
-  readonly items?: SchemaNode;
-  readonly anyOf?: readonly SchemaNode[];
-}
+import { nodesAt, type SchemaNode } from "./schema-nodes.ts";
 
 /** What people who know other tools, or the contract, call our fields. */
 const OTHER_NAMES: Readonly<Record<string, RegExp>> = {
@@ -48,13 +41,4 @@ function fieldAdvice(field: string, known: readonly string[]): string {
   const synonym = known.find((name) => OTHER_NAMES[name]?.test(field));
   if (synonym) return `; did you mean "${synonym}"?`;
   return didYouMean(field, known) || `; the fields here are ${known.join(", ")}`;
-}
-
-function nodesAt(node: SchemaNode, path: FieldPath): SchemaNode[] {
-  if (node.anyOf) return node.anyOf.flatMap((form) => nodesAt(form, path));
-  const [step, ...rest] = path;
-  if (step === undefined) return [node];
-  const child =
-    typeof step === "number" ? node.items : (node.properties?.[step] ?? node.additionalProperties);
-  return typeof child === "object" ? nodesAt(child, rest) : [];
 }

@@ -1,6 +1,8 @@
 import { type FieldPath, fitsNesting, MAX_NESTING } from "@dwp/wire";
 import type * as Yaml from "yaml";
 import { alterationOf } from "./plain-text.ts";
+import { typedValue } from "./scalars.ts";
+import { nodesAt, type SchemaNode } from "./schema-nodes.ts";
 
 export interface Position {
   readonly line: number;
@@ -36,9 +38,8 @@ const ADVICE: Partial<Record<Yaml.ErrorCode, string>> = {
   MULTIPLE_DOCS: "a file holds one plan",
   TAB_AS_INDENT: "indent with spaces",
 };
-const NOT_TEXT = /^(unattended|parallel|silent|timeout|limit|reserve|max_\w+|starvation_\w+)$/;
 
-export async function parseYaml(text: string): Promise<ParsedYaml> {
+export async function parseYaml(text: string, schema: SchemaNode): Promise<ParsedYaml> {
   const yaml = await import("yaml");
   const lineCounter = new yaml.LineCounter();
   const options = { lineCounter, prettyErrors: false, merge: true, logLevel: "error" } as const;
@@ -57,7 +58,7 @@ export async function parseYaml(text: string): Promise<ParsedYaml> {
   const [error] = document.errors;
   if (error)
     report(error.pos[0], describeSyntaxError(error, lines[lineCounter.linePos(error.pos[0]).line - 1] ?? ""));
-  else tidy(yaml, document, source, { mistake: report, doubt: into(doubts) });
+  else tidy(yaml, document, { source, schema }, { mistake: report, doubt: into(doubts) });
   const value = mistakes.length === 0 ? plainValue(document, report) : undefined;
   return {
     value,
@@ -76,9 +77,19 @@ function describeSyntaxError({ code, message }: Yaml.YAMLError, line: string): s
 }
 
 /** Undoes the guesses by which YAML would silently turn a command or a title into something else. */
-function tidy(yaml: typeof Yaml, document: Yaml.Document, source: string, { mistake, doubt }: Reports): void {
-  const keysAbove = (path: readonly unknown[]): string[] =>
-    path.filter(yaml.isPair).map(({ key }) => String(key));
+function tidy(
+  yaml: typeof Yaml,
+  document: Yaml.Document,
+  { source, schema }: { source: string; schema: SchemaNode },
+  { mistake, doubt }: Reports,
+): void {
+  const fieldPathOf = (ancestors: readonly unknown[]): FieldPath =>
+    ancestors.flatMap((node, at): FieldPath => {
+      const isMerged = (pair: unknown): boolean =>
+        yaml.isPair(pair) && (pair.key as Yaml.Scalar | null)?.source === "<<";
+      if (yaml.isPair(node)) return isMerged(node) ? [] : [String(node.key)];
+      return yaml.isSeq(node) && !isMerged(ancestors[at - 1]) ? [0] : [];
+    });
   const anchors = new Set<string | undefined>();
   yaml.visit(document, {
     Pair(_role, { key, value }) {
@@ -95,11 +106,10 @@ function tidy(yaml: typeof Yaml, document: Yaml.Document, source: string, { mist
       anchors.add(node.anchor);
       if (node.tag?.startsWith("!")) mistake(node.range?.[0], `a leading ! starts a YAML tag; ${QUOTE_IT}`);
       if (role === "key" || !yaml.isScalar(node) || node.value === null) return;
-      const [parent, field = ""] = ["", "", ...keysAbove(path)].slice(-2);
-      // `check: true` is a command and `id: 01` is a name.
-      const isText = parent === "limits" || !(parent === "cost" || NOT_TEXT.test(field));
-      if (!isText) return;
-      if (typeof node.value !== "string") node.value = node.source;
+      const fieldPath = fieldPathOf(path);
+      node.value = typedValue(node, nodesAt(schema, fieldPath));
+      if (typeof node.value !== "string") return;
+      const field = fieldPath.findLast((step) => typeof step === "string") ?? "";
       const altered = alterationOf(node, field, source);
       if (altered) (altered.isCertain ? mistake : doubt)(node.range?.[1], altered.message);
     },

@@ -115,10 +115,9 @@ export function amendmentOf(plan: Plan, source: PlanSource): Omit<Proposal, "fil
 function firstApproval(dir: string, source: PlanSource, authority: string): Omit<Proposal, "file"> {
   // A manifest with no contract means an interruption, and pins the id of the draft that was then written.
   const wasInterrupted = isFile(join(dir, MANIFEST_FILE)) && isFile(join(dir, DRAFT_FILE));
-  const heading = wasInterrupted
-    ? storedContract(join(dir, DRAFT_FILE))
-    : newHeading(basename(dir), authority, instantOf(Date.now()));
-  const compiled = orThrow(compile(source, heading));
+  const pinned = wasInterrupted ? storedContract(join(dir, DRAFT_FILE)) : undefined;
+  const heading = pinned ?? newHeading(basename(dir), authority, instantOf(Date.now()));
+  const compiled = orThrow(compile(source, heading, pinned));
   const { contract } = orThrow(readDraft(asDocument(compiled.contract, source.name)));
   return { kind: "approval", contract, warnings: compiled.warnings, ...NO_CHANGE };
 }

@@ -11,6 +11,7 @@ import {
 } from "@dwp/contract";
 import { RATIONALES } from "../compile/defaults.ts";
 import { nameOf } from "../file/names.ts";
+import { pairs, planSettingRows, type Row, taskSettingRows } from "./settings.ts";
 
 /** One thing that a person authorizes. */
 export interface Term {
@@ -29,15 +30,13 @@ export interface TermChange {
   readonly after?: Term["value"];
 }
 
-type Row = readonly [label: string, value: Term["value"] | undefined, ordered?: true];
-
 /**
  * All that a plan file can set, in words. A plan counts as unchanged when its terms are, so a field that is
  * missing here could never be amended, and would slip into other amendments unseen.
  */
 export function termsOf(contract: Contract): Term[] {
   const sections: [string, Row[]][] = [
-    ["plan", [...planRows(contract), ...policyRows(contract)]],
+    ["plan", [...planRows(contract), ...planSettingRows(policyOf(contract))]],
     ...contract.tasks.map((task): [string, Row[]] => [task.id, taskRows(task, contract)]),
   ];
   return sections.flatMap(([subject, rows]) =>
@@ -112,20 +111,8 @@ function planRows(contract: Contract): Row[] {
   ];
 }
 
-function policyRows(contract: Contract): Row[] {
-  const { setup, copy, outputs, protect, review, timeout } = policyOf(contract);
-  return [
-    ["setup", setup, true],
-    ["copy", copy],
-    ["outputs", outputs],
-    ["protect", protect],
-    ["review", review],
-    ["agent timeout", timeout?.toString().concat(" s")],
-  ];
-}
-
 function taskRows(task: Task, contract: Contract): Row[] {
-  const { tests, cost, child } = policyOf(contract).tasks?.[task.id] ?? {};
+  const { tests, ...settings } = policyOf(contract).tasks?.[task.id] ?? {};
   const checks = task.gate_intent.flatMap(({ criterion: id, check }): Row[] => {
     const criterion = indexContract(contract).criteria.get(id) as Criterion;
     return [
@@ -140,8 +127,7 @@ function taskRows(task: Task, contract: Contract): Row[] {
     ["touches", task.touched_surface],
     ["tests", tests],
     ["parallel", task.parallel_safe ? "yes" : undefined],
-    ["cost", pairs(cost)],
-    ["child plan", child && `${child.plan} in ${child.repo}`],
+    ...taskSettingRows(settings),
     ...checks,
   ];
 }
@@ -165,8 +151,4 @@ function criterionRows(
 function describeLimit({ limit, unit, enforcement, reserve, metering_source }: Limit): string {
   const kept = reserve === undefined ? "" : `, ${Number(reserve)} in reserve`;
   return `${Number(limit)} ${unit}, ${enforcement}${kept}${metering_source ? `, measured by ${metering_source}` : ""}`;
-}
-
-function pairs(settings: object = {}): string[] {
-  return Object.entries(settings).map(([name, value]) => `${name} ${value}`);
 }

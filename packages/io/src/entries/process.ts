@@ -9,5 +9,6 @@ export {
   type ProcessResult,
   runProcess,
 } from "../process/run.ts";
+export { inShell, type Shell } from "../process/shell.ts";
 export { startDetached } from "../process/spawn.ts";
 export { isProcessAlive, processStartMark } from "../process/table.ts";

@@ -1,3 +1,4 @@
+import type { Shell } from "@dwp/io/process";
 import { Refusal } from "@dwp/wire";
 import { shellWord } from "@dwp/wire/shell";
 import type { Plan, PlanRef } from "../plans/open.ts";
@@ -9,6 +10,7 @@ const DEFAULT_TIMEOUT_SECONDS = 600;
 
 export interface CheckSettings {
   readonly command: string;
+  readonly shell: Shell | undefined;
   readonly env: NodeJS.ProcessEnv;
   readonly timeoutSeconds: number;
   readonly silent: boolean;
@@ -31,6 +33,7 @@ export function checkSettings(
     });
   return {
     command: anchored(ref, plan, intent),
+    shell: plan.policy.shell,
     env: checkEnv(ref, plan),
     timeoutSeconds: Math.min(
       timeoutSeconds ?? policy.timeout ?? DEFAULT_TIMEOUT_SECONDS,
@@ -45,6 +48,7 @@ export function checkSettings(
 export function invariantSettings(ref: PlanRef, plan: Plan, command: string): CheckSettings {
   return {
     command,
+    shell: plan.policy.shell,
     env: checkEnv(ref, plan),
     timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
     silent: true,

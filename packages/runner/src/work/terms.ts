@@ -8,7 +8,7 @@ import type { CaptureTerms, Recipe, Withheld } from "@dwp/workspace";
 import { inScopeOf, scopeRefusal } from "./scope.ts";
 
 export function recipeOf({ policy }: Plan, env: NodeJS.ProcessEnv): Recipe {
-  return { setup: policy.setup, copy: policy.copy, likeCheckout: true, env };
+  return { setup: policy.setup, shell: policy.shell, copy: policy.copy, likeCheckout: true, env };
 }
 
 /** With no task, as for one that an amendment has dropped, every path is in scope. */

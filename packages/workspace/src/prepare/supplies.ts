@@ -1,9 +1,11 @@
 /* What a workspace takes from the person's checkout besides a commit: ignored files, and their Python environment. */
+
 import { realpathSync, statSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, relative } from "node:path";
 import { setImmediate as yieldToHeartbeat } from "node:timers/promises";
 import { isFile, literalBase, pathMatcher, resolveInside } from "@dwp/io";
 import { gitBytes } from "@dwp/io/git";
+import type { Shell } from "@dwp/io/process";
 import { isCache, isPlanRecord } from "../file-kinds.ts";
 import { entryIn, filesBelow, isWithin, pathIn, rawOf, shown, textOf } from "../git/names.ts";
 import type { Repository } from "../git/repository.ts";
@@ -13,6 +15,7 @@ import { editablePaths } from "./python.ts";
 export interface Recipe {
   /** Shell commands, run in order. */
   readonly setup?: readonly string[];
+  readonly shell?: Shell;
   /** Patterns for the ignored files to bring along. */
   readonly copy?: readonly string[];
   /** Also brings what a check would find in the person's checkout, as far as `copy` and `setup` leave that open. */

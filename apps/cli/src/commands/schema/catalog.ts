@@ -26,8 +26,10 @@ export const SCHEMAS: readonly SchemaEntry[] = [
   standard("context-manifest", "v6", async () => (await import("@dwp/context/v6")).contextManifestSchema),
   own("delegation-event", "v7", async () => (await import("@dwp/delegation/v7")).delegationEventSchema),
   own("plan-file", "v1", async () => (await import("@dwp/authoring/v1")).planFileSchema),
+  own("plan-file", "v2", async () => (await import("@dwp/authoring/v2")).planFileSchema),
   standard("dwp-handoff", "v1", async () => (await import("@dwp/handoff/v1")).packetSchema),
   own("policy", "v1", async () => (await import("@dwp/contract/policy/v1")).policySchema),
+  own("policy", "v2", async () => (await import("@dwp/contract/policy/v2")).policySchema),
   own("lead-record", "v1", async () => (await import("@dwp/succession/v1")).leadRecordSchema),
   own("pool", "v1", async () => (await import("@dwp/pool/v1")).poolSchema),
 ];

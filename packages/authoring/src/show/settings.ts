@@ -1,0 +1,54 @@
+/* The policy in words. Every setting is shown, under its own name unless it is worded here. */
+import type { Policy, TaskPolicy } from "@dwp/contract";
+
+export type Row = readonly [label: string, value: string | readonly string[] | undefined, ordered?: true];
+
+/** Two values of a setting must never be worded alike: the words decide whether there is anything to amend. */
+type Wording<T> = { readonly [Name in keyof T]?: (value: NonNullable<T[Name]>) => Row };
+
+const PLAN_WORDING: Wording<Policy> = {
+  setup: (commands) => ["setup", commands, true],
+  timeout: (seconds) => ["agent timeout", `${seconds} s`],
+};
+
+const TASK_WORDING: Wording<TaskPolicy> = {
+  child: ({ plan, repo }) => ["child plan", `${plan} in ${repo}`],
+};
+
+/** These come first, in this order. The rest follow by name. */
+const FIRST = ["setup", "copy", "outputs", "protect", "review", "timeout", "cost", "child"];
+
+export function planSettingRows({
+  checks: _checks,
+  tasks: _tasks,
+  invariants: _invariants,
+  ...settings
+}: Policy): Row[] {
+  return rowsOf(settings, PLAN_WORDING);
+}
+
+export function taskSettingRows(settings: TaskPolicy): Row[] {
+  return rowsOf(settings, TASK_WORDING);
+}
+
+export function pairs(settings: object = {}): string[] {
+  return Object.entries(settings).map(([name, value]) => `${name} ${inline(value)}`);
+}
+
+function rowsOf<T extends object>(settings: T, wording: Wording<T>): Row[] {
+  const names = new Set([...FIRST, ...Object.keys(settings).sort()]) as Set<keyof T & string>;
+  return [...names].flatMap((name) => {
+    const value = settings[name];
+    return value === undefined || value === null ? [] : [wording[name]?.(value) ?? [name, wordsFor(value)]];
+  });
+}
+
+function wordsFor(value: unknown): Row[1] {
+  if (Array.isArray(value)) return value.map(inline);
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  return typeof value === "object" && value !== null ? pairs(value) : String(value);
+}
+
+function inline(value: unknown): string {
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
+}

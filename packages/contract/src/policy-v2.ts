@@ -1,0 +1,3 @@
+import { policySchema as build } from "./policy-shape.ts";
+
+export const policySchema = build();
