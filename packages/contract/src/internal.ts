@@ -2,4 +2,5 @@
 
 export { stamped } from "./identity.ts";
 export { lintContract } from "./lint.ts";
+export { followsManifest, isLockedBy, LOCKFILES, type Lockfile, lockfileAt } from "./lockfiles.ts";
 export { policyDependency } from "./policy.ts";

@@ -9,7 +9,7 @@ import { NoAccount } from "@dwp/pool";
 import { admitDispatch } from "@dwp/resources";
 import { readyTasks } from "@dwp/scheduler";
 import { instantOf, Refusal } from "@dwp/wire";
-import { faultOfWork } from "./gates.ts";
+import { faultOfWork } from "./faults.ts";
 import { needOfAccounts, needsOfContract } from "./needs.ts";
 import { progressFold, progressOf } from "./progress.ts";
 import { isFinalReviewDue, isReviewDue } from "./reviews.ts";

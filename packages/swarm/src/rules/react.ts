@@ -1,7 +1,8 @@
 /* What follows each happening. Like `nextMove`, it does no I/O. */
 import type { Effect, Happening, HappeningOf, Known } from "./effects.ts";
 import { record } from "./effects.ts";
-import { afterGate, afterLanding, afterMerge, afterRefusal, faultOfWork } from "./gates.ts";
+import { faultOfWork } from "./faults.ts";
+import { afterGate, afterLanding, afterMerge, afterRefusal } from "./gates.ts";
 import { progressOf, type Turn, turnEnded } from "./progress.ts";
 import { afterReview } from "./reviews.ts";
 import { unconcludedRuns } from "./runs.ts";
