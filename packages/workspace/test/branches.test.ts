@@ -120,6 +120,8 @@ test("work is missing from a history that dropped it, and not from one that squa
 
   expect(await missingFrom(third)).toEqual([]);
   expect(await missingFrom(commitOn(squashed(third), { "c.txt": "edited since\n" }))).toEqual([]);
+  const deletedSince = repo.git("commit-tree", "-p", squashed(third), "-m", "Drop c", `${second}^{tree}`);
+  expect(await missingFrom(deletedSince)).toEqual([]);
   expect(await missingFrom(second)).toEqual([third]);
   expect(await missingFrom(squashed(second))).toEqual([third]);
   expect(await missingFrom(base)).toEqual([first, second, third]);

@@ -82,7 +82,7 @@ export interface Change {
 }
 
 export async function changesBetween(
-  repository: Repository,
+  repository: Source,
   from: string,
   to: string,
   flags: readonly string[] = [],
