@@ -89,6 +89,23 @@ describe("the person's checkout", () => {
     ]);
   });
 
+  test("may commit to a task's branch during its turn: that branch is kept, and the run says so", async () => {
+    const plan = await swarmPlan({ agents: { ada: WAITS } });
+    const [lead, branch] = [plan.run(), `dwp/${PLAN_NAME}/T-a`];
+    await plan.marked("busy-a");
+    plan.repo.git("switch", "-qC", branch);
+    const theirs = plan.repo.write({ "src/a.txt": "mine\n" }).commit().git("rev-parse", "HEAD");
+    plan.repo.git("switch", "-q", "main");
+    plan.desk.write({ go: "" });
+
+    expect(await expectDone(lead)).toContain(`What you committed to ${branch}`);
+    await expectDone(plan.run());
+    expect([plan.repo.git("rev-parse", branch), plan.repo.git("show", `${PLAN_BRANCH}:src/a.txt`)]).toEqual([
+      theirs,
+      "ok",
+    ]);
+  });
+
   test("serves two plans at once, and is not switched under the one that is still running", async () => {
     const plan = await swarmPlan({ agents: { ada: WAITS } });
     const other = await approvedPlan({ contract: { plan: "PLAN_002_other_plan" } }, plan.repo);

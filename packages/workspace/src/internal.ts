@@ -7,6 +7,7 @@ export {
   branchOf,
   catchUpBranch,
   clearRefLocks,
+  hasDiverged,
   listBranches,
   retireBranch,
   reuniteBranch,

@@ -10,6 +10,7 @@ import {
   catchUpBranch,
   clearRefLocks,
   commitAt,
+  hasDiverged,
   listBranches,
   missingMerges,
   retireBranch,
@@ -33,9 +34,14 @@ export async function openBranches(lead: Lead): Promise<Happening> {
   if (!head) await advanceBranch(repository, main, { from: lead.tip, to: lead.tip });
 
   await takeInOldCheckouts(lead, plan);
+  const open = new Set(openTaskIds(plan).map((id) => branchOf(plan, id)));
   for (const state of await listBranches(repository, branchOf(plan, "")))
-    if (state.standIn && state.branch !== main) await reuniteBranch(repository, state);
+    if (state.standIn && open.has(state.branch)) await reuniteBranch(repository, state);
   return { kind: "branches_opened", unmerged: await findUnmerged(lead, plan) };
+}
+
+function openTaskIds(plan: Plan): string[] {
+  return plan.contract.tasks.flatMap((task) => (isTaskDone(plan, task) ? [] : task.id));
 }
 
 /** A merge that was gated on this very head needs no second gate: the branch only has to move. */
@@ -75,9 +81,14 @@ export async function clearTasks(
   const done = new Set(tasks);
   await tidily(lead, async () => {
     for (const owner of workspaces.laneOwners()) if (done.has(owner)) await workspaces.vacate(owner);
-    for (const state of await listBranches(shelf.repository, prefix))
-      if (done.has(state.branch.slice(prefix.length)))
-        (await retireBranch(shelf.repository, state, lead.tip)).forEach(workspaces.announce);
+    for (const state of await listBranches(shelf.repository, prefix)) {
+      if (!done.has(state.branch.slice(prefix.length))) continue;
+      if (await hasDiverged(shelf.repository, state))
+        lead.ref.warn?.(
+          `What you committed to ${state.branch} while its agent worked is not in the result, so that branch is kept.`,
+        );
+      else (await retireBranch(shelf.repository, state, lead.tip)).forEach(workspaces.announce);
+    }
   });
 }
 
@@ -87,7 +98,7 @@ export async function closeBranches(lead: Lead, { showsResult }: EffectOf<"close
   const { repository } = workspaces;
   const plan = readPlan(lead.ref);
   const main = branchOf(plan);
-  const open = new Set(plan.contract.tasks.flatMap((task) => (isTaskDone(plan, task) ? [] : task.id)));
+  const open = new Set(openTaskIds(plan));
   // The person may have deleted the branch, or moved it back, since its last merge.
   const { head } = await stateOfBranch(repository, main);
   if (head !== tip && !(head && (await isAncestor(repository.top, tip, head))))

@@ -103,6 +103,11 @@ export async function reuniteBranch(repository: Repository, state: BranchState):
   return catchUpBranch(repository, { ...state, standIn: merge, head: merge });
 }
 
+/** The person has committed to the branch while its stand-in moved on. */
+export async function hasDiverged({ top }: Source, { commit, standIn }: BranchState): Promise<boolean> {
+  return commit !== undefined && standIn !== undefined && !(await isAncestor(top, commit, standIn));
+}
+
 /** Deletes a branch, unless a checkout stands on it. Commits that `result` lacks are saved first. */
 export async function retireBranch(
   repository: Repository,

@@ -18,6 +18,8 @@ import type { Supplies } from "./supplies.ts";
 
 const SETUP_SECONDS = 1800;
 const TAIL_KEPT = 4096;
+const IN_A_WORKSPACE =
+  "It ran in a fresh workspace, which has none of your ignored folders unless `copy` lists them. Fix the command, or what it needs, and try again.";
 
 /** Whether what was prepared serves for `commit` too. */
 export async function isStillPrepared(
@@ -80,7 +82,7 @@ export async function prepare(
     // No file has changed since the checkout, so git need not read those of the same second again.
     shareIndex(workspace, Date.now() / 1000 + 2);
     const env = workspaceEnv({ top: repository.top, path }, recipe.env, supplies);
-    failure = await runSetup(setup, { cwd, env, signal });
+    failure = await runSetup(setup, { cwd, env, signal }, IN_A_WORKSPACE);
     outcome = { reads: reads(), ...(await noteLeftovers(workspace, copied)) };
   }
   const config = join(path, ".git/config");
@@ -96,6 +98,7 @@ export async function prepare(
 export async function runSetup(
   commands: readonly string[],
   { cwd, env, signal }: { cwd: string; env: NodeJS.ProcessEnv; signal?: AbortSignal },
+  next = "Fix the command, or what it needs, and try again.",
 ): Promise<Refusal | undefined> {
   for (const command of commands) {
     const run = { command: `exec 2>&1\n${command}`, cwd, env, signal, timeoutSeconds: SETUP_SECONDS };
@@ -107,7 +110,7 @@ export async function runSetup(
     return new Refusal({
       code: "setup_failed",
       message: `the setup command \`${command}\` exited ${exitCode}\n${tail}`.trim(),
-      next: "Fix the command, or what it needs, and try again.",
+      next,
     });
   }
   return undefined;
