@@ -68,11 +68,20 @@ test("a plan in DWP_DIR runs its checks in the repository", async () => {
   expect(await repo.json(["done", "a"], { env })).toMatchObject({ done: true });
 });
 
-test("a next step gets --plan only on commands that take it", async () => {
-  const given = (await loadVerbs()).filter(({ path }) => withPlanFlag(path, "1") !== path);
-  expect(given.length).toBeGreaterThan(0);
+test("a next step gets --plan on just the commands that take it", async () => {
+  const verbs = await loadVerbs();
+  const given = verbs.filter(({ path }) => withPlanFlag(path, "1") !== path);
+  expect(verbs.filter((verb) => verb.options.plan && !given.includes(verb)).map(({ path }) => path)).toEqual(
+    [],
+  );
   // This one ignores the flags of its group, so --plan does it no harm.
   expect(given.filter(({ options }) => !options.plan).map(({ path }) => path)).toEqual([
     "dwp resources capabilities",
   ]);
+});
+
+test("each command of a next step gets --plan, unless it names a plan itself", () => {
+  expect(withPlanFlag("dwp approve a.yaml --plan 2, then: dwp ledger gate --task a", "my plan")).toBe(
+    "dwp approve a.yaml --plan 2, then: dwp ledger gate --plan 'my plan' --task a",
+  );
 });

@@ -35,6 +35,6 @@ export {
   taskIdOf,
   transactDelegation,
 } from "./writer/admit.ts";
-export { BREACH_NOTE, type DelegationEnd, endDelegation } from "./writer/close.ts";
+export { type DelegationEnd, endDelegation } from "./writer/close.ts";
 export { addonRefusal, delegableTask } from "./writer/conditions.ts";
 export { checkoutAtLaunch } from "./writer/read-only.ts";

@@ -1,3 +1,4 @@
+export type { ObjectionKind } from "./check/empty-pass.ts";
 export { locatePlan } from "./locate/locate.ts";
 export { openPlan, type Plan, type PlanRef } from "./plans/open.ts";
 export { listPlans, type PlanFolder, plansDirOf } from "./plans/select.ts";

@@ -1,6 +1,6 @@
 // For dwp's own packages. Any release may change it.
 
-export { EXIT_EMPTY_PASS, isSilentPass, runCheck } from "./check/run-check.ts";
+export { type CheckResult, runCheck } from "./check/run-check.ts";
 export { filesRunBy, TEST_FILE, testFilesNamedIn } from "./check/test-files.ts";
 export { stepForPlan } from "./locate/selector.ts";
 export { allocatePlan } from "./plans/allocate.ts";

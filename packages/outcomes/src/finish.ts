@@ -8,7 +8,7 @@ import {
   type PlanRef,
   runGate,
 } from "@dwp/ledger";
-import { isSilentPass, judgeCompletion } from "@dwp/ledger/internal";
+import { judgeCompletion } from "@dwp/ledger/internal";
 import { closureOf, findTask, hasStarted, isTaskDone } from "@dwp/ledger/queries";
 import { isRefusal, orThrow } from "@dwp/wire";
 import { type ControlResult, runControlWith } from "./trials/control.ts";
@@ -95,7 +95,7 @@ async function isProvenByControl(
   step: FinishStep,
 ): Promise<boolean> {
   const { criterion } = step;
-  const wasSilent = step.kind === "gate" && isSilentPass(step);
+  const wasSilent = step.kind === "gate" && step.objection === "silent";
   if (!wasSilent || !isControlled(openPlan(ref).index.criteria.get(criterion) as Criterion)) return false;
   return (
     (await runControlWith(ref, { task, criterion, signal, inferArtifacts: true }, shared)).verdict ===

@@ -69,7 +69,8 @@ const PUNCTUATION: Readonly<Record<string, string>> = {
   RBracket: "']'",
 };
 
-function syntaxProblem(text: string): string {
+/** What is wrong with a text that is not JSON. */
+export function syntaxProblem(text: string): string {
   if (text.trim() === "") return "it is empty";
   if (text.includes("\0")) return "it holds NUL bytes, as UTF-16 does; save it as UTF-8";
   try {

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { listDir } from "@dwp/io";
 import { type GitOptions, git, tryGit } from "@dwp/io/git";
+import { gitComplaint } from "@dwp/io/internal";
 import { isRefusal, Refusal, someOf } from "@dwp/wire";
 import { shellWord } from "@dwp/wire/shell";
 
@@ -61,7 +62,7 @@ export async function fetchRef(remote: Remote, from: string, to: string): Promis
   try {
     await reach(remote, [...FETCH, "--", remote.name, `+${from}:${to}`]);
   } catch (error) {
-    if (error instanceof Refusal && error.message.includes("couldn't find remote ref")) return undefined;
+    if (gitComplaint(error).includes("couldn't find remote ref")) return undefined;
     throw error;
   }
   return git(remote.root, ["rev-parse", to]);
@@ -87,7 +88,7 @@ export async function pushRefs(
   try {
     await push(refs, ...(refs.length > 1 ? ["--atomic"] : []));
   } catch (error) {
-    if (!(isRefusal(error, "remote_unreachable") && error.message.includes(NOT_ATOMIC))) throw error;
+    if (!gitComplaint(error).includes(NOT_ATOMIC)) throw error;
     // The dry run tests the lease, so that a deposed lead moves no other ref either.
     if (ifStill) await push([ifStill.ref], "--dry-run");
     await push(refs.filter((ref) => ref !== ifStill?.ref));

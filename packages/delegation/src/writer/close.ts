@@ -27,8 +27,6 @@ export interface DelegationEnd {
   readonly actor?: Actor;
 }
 
-export const BREACH_NOTE = "read-only delegate: ";
-
 const COPIED_FROM_LAUNCH = [
   "task",
   "delegation_id",
@@ -67,7 +65,7 @@ export async function endDelegation(
   const change = await changeSince(plan, delegation, run);
   const breach: DelegationEnd = {
     state: "failed",
-    note: `${BREACH_NOTE}the working tree changed (${change})`,
+    note: `read-only delegate: the working tree changed (${change})`,
     actor: ending.actor,
   };
   const terminal = terminalEvent(plan, delegation, change ? breach : ending);

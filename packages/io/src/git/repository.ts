@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { isDirectory, isFile, statOf } from "../files/read.ts";
-import { git, tryGit } from "./run.ts";
+import { git, gitComplaint, tryGit } from "./run.ts";
 
 export interface Checkout {
   readonly top: string;
@@ -77,7 +77,7 @@ async function askGit(root: string): Promise<Checkout | undefined> {
       "objects",
     ]);
   } catch (error) {
-    if (/not a git repository \(or any/.test((error as Error).message)) return undefined;
+    if (/not a git repository \(or any/.test(gitComplaint(error))) return undefined;
     throw error;
   }
   const [top = "", prefix = "", index = "", objects = ""] = answer.split("\n");

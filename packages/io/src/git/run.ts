@@ -16,6 +16,28 @@ export interface GitOptions {
   readonly answersWith?: number | undefined;
 }
 
+/** Git ran and failed. */
+class GitFailure extends Refusal {
+  /** In git's own words, which are always English. */
+  readonly complaint: string;
+
+  constructor(
+    args: readonly string[],
+    complaint: string,
+    next = "Fix what git reports and run the command again.",
+  ) {
+    const screened = redactSecrets(complaint);
+    super({ code: "git_failed", message: `git ${verbOf(args)} failed: ${screened}`, next });
+    this.complaint = screened;
+  }
+}
+
+/** What git said when it caused this error, directly or not. Empty for any other error. */
+export function gitComplaint(error: unknown): string {
+  if (error instanceof GitFailure) return error.complaint;
+  return error instanceof Error ? gitComplaint(error.cause) : "";
+}
+
 /** Git sets these for its hooks; inherited, they would aim every command at that repository. */
 const REPOSITORY_VARIABLE =
   /^GIT_(DIR|INDEX_FILE|WORK_TREE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES)$/;
@@ -96,8 +118,8 @@ export async function gitBytes(
     if (exitCode === 0 || exitCode === options.answersWith) return Buffer.concat(stdout);
     if (aborted) throw interrupted(args);
     if (exitCode < 0) throw killed(args, -exitCode);
-    if (missing) throw gitFailed(args, "git is not installed", "Install git and put it on PATH.");
-    if (timedOut) throw gitFailed(args, `it did not finish in ${timeoutSeconds} s`);
+    if (missing) throw new GitFailure(args, "git is not installed", "Install git and put it on PATH.");
+    if (timedOut) throw new GitFailure(args, `it did not finish in ${timeoutSeconds} s`);
     const complaint = Buffer.concat(stderr.length > 0 ? stderr : stdout)
       .toString()
       .trim();
@@ -106,21 +128,12 @@ export async function gitBytes(
     if (NO_IDENTITY.test(complaint) && !hasFallback)
       [env, hasFallback] = [{ ...env, ...FALLBACK_IDENTITY }, true];
     else if (BUSY.test(complaint) && Date.now() < giveUpAt) await sleep(25 + Math.random() * 100);
-    else throw gitFailed(args, complaint || `exit ${exitCode}`);
+    else throw new GitFailure(args, complaint || `exit ${exitCode}`);
   }
 }
 
 export function withoutRepositoryVariables(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !REPOSITORY_VARIABLE.test(name)));
-}
-
-function gitFailed(
-  args: readonly string[],
-  cause: string,
-  next = "Fix what git reports and run the command again.",
-): Refusal {
-  const message = `git ${verbOf(args)} failed: ${redactSecrets(cause)}`;
-  return new Refusal({ code: "git_failed", message, next });
 }
 
 function interrupted(args: readonly string[]): Refusal {

@@ -10,10 +10,19 @@ export interface JudgedCheck {
   isHollowFile(testName: string): boolean;
 }
 
+/** Why dwp failed a check that exited 0: it printed nothing, ran no test, replayed a cache, or did not meet `expect`. */
+export type ObjectionKind = "silent" | "no_test" | "cached" | "unexpected";
+
+export interface Objection {
+  readonly kind: ObjectionKind;
+  /** For people, with the next step. */
+  readonly reason: string;
+}
+
 export interface EmptyPassJudge {
   read(line: string): void;
-  /** Why an exit code of 0 proves nothing, with the next step. Nothing if it is a true pass. */
-  objection(): string | undefined;
+  /** Why an exit code of 0 proves nothing. Nothing if it is a true pass. */
+  objection(): Objection | undefined;
 }
 
 const NONE_PASSED = "there are none, or all were skipped";
@@ -53,18 +62,22 @@ export function judgeEmptyPass({ command, silent, isHollowFile }: JudgedCheck): 
     else emptyLine ??= describeEmpty(tally, text);
   }
 
-  function objection(): string | undefined {
+  function objection(): Objection | undefined {
     if (replayedLine !== undefined) {
-      return `The check replayed a cached result (${replayedLine}). Remove what turns the cache back on: turbo needs --force, and go test -count=1.`;
+      const reason = `The check replayed a cached result (${replayedLine}). Remove what turns the cache back on: turbo needs --force, and go test -count=1.`;
+      return { kind: "cached", reason };
     }
     // Plain TAP has no summary line.
     const open = [...tallies.values()].flatMap(({ passed }) => passed ?? []);
     if (ranTests || open.some((passed) => passed > 0)) return undefined;
     if (emptyLine !== undefined || open.length > 0) {
-      return `The check exited 0, but no test ran and passed (${emptyLine ?? NONE_PASSED}). Write or unskip the tests; if the check's path or filter is wrong, amend the plan.`;
+      const reason = `The check exited 0, but no test ran and passed (${emptyLine ?? NONE_PASSED}). Write or unskip the tests; if the check's path or filter is wrong, amend the plan.`;
+      return { kind: "no_test", reason };
     }
     if (spoke || mayBeSilent) return undefined;
-    return 'The check exited 0 and printed nothing, so nothing shows that it checked anything. Make it print its result, or run it once while the work is still broken; if it is silent by design, amend the plan to set "silent" for it.';
+    const reason =
+      'The check exited 0 and printed nothing, so nothing shows that it checked anything. Make it print its result, or run it once while the work is still broken; if it is silent by design, amend the plan to set "silent" for it.';
+    return { kind: "silent", reason };
   }
 
   return { read, objection };

@@ -1,13 +1,13 @@
 import { type ProcessResult, runProcess } from "@dwp/io/process";
 import { openCheckLog } from "./check-log.ts";
-import { judgeEmptyPass } from "./empty-pass.ts";
+import { judgeEmptyPass, type Objection, type ObjectionKind } from "./empty-pass.ts";
 import { checkEnvironment } from "./environment.ts";
 import { isHollowFile } from "./hollow-file.ts";
 import { type LineReader, readLines } from "./lines.ts";
 import { keepTail, lookFor } from "./watch-output.ts";
 
 const EXIT_TIMEOUT = 124;
-export const EXIT_EMPTY_PASS = 125;
+const EXIT_EMPTY_PASS = 125;
 
 export interface CheckRequest {
   /** Text for `/bin/sh -c`. */
@@ -30,8 +30,8 @@ export interface CheckResult {
   readonly exitCode: number;
   /** Why dwp replaced the exit code, with the next step. */
   readonly reason?: string;
-  /** It exited 0 and did run something, but `expect` was not met. */
-  readonly unexpected: boolean;
+  /** Set where it exited 0 and dwp failed it. */
+  readonly objection?: ObjectionKind;
   readonly timedOut: boolean;
   readonly aborted: boolean;
   /** The last lines of stdout and then of stderr, without colour codes. */
@@ -73,16 +73,10 @@ export async function runCheck(request: CheckRequest): Promise<CheckResult> {
     const exit = judgeExit(run, timeoutSeconds, judge.objection() ?? unmet);
     await log.finish(exit);
     const tail = tails.flatMap(({ text }) => text() || []).join("\n");
-    const unexpected = unmet !== undefined && exit.reason === unmet;
-    return { ...exit, unexpected, timedOut: run.timedOut, aborted: run.aborted, tail };
+    return { ...exit, timedOut: run.timedOut, aborted: run.aborted, tail };
   } finally {
     log.close();
   }
-}
-
-/** The check passed without printing anything, so dwp failed it. */
-export function isSilentPass({ exitCode, tail }: Pick<CheckResult, "exitCode" | "tail">): boolean {
-  return exitCode === EXIT_EMPTY_PASS && tail === "";
 }
 
 type Sink = (chunk: Uint8Array) => void;
@@ -93,9 +87,9 @@ function toAll(...sinks: Sink[]): Sink {
   };
 }
 
-type JudgedExit = Pick<CheckResult, "exitCode" | "reason">;
+type JudgedExit = Pick<CheckResult, "exitCode" | "reason" | "objection">;
 
-function judgeExit(run: ProcessResult, timeoutSeconds: number, objection: string | undefined): JudgedExit {
+function judgeExit(run: ProcessResult, timeoutSeconds: number, objection: Objection | undefined): JudgedExit {
   if (run.timedOut) {
     const reason = `The check hit its timeout after ${timeoutSeconds}s and was ended. If it needs longer, raise its timeout.`;
     return { exitCode: EXIT_TIMEOUT, reason };
@@ -103,9 +97,10 @@ function judgeExit(run: ProcessResult, timeoutSeconds: number, objection: string
   // A check may catch the signal and exit 0.
   if (run.aborted) return { exitCode: run.exitCode || 130 };
   if (run.exitCode !== 0 || objection === undefined) return { exitCode: run.exitCode };
-  return { exitCode: EXIT_EMPTY_PASS, reason: objection };
+  return { exitCode: EXIT_EMPTY_PASS, reason: objection.reason, objection: objection.kind };
 }
 
-function unmetExpectation(pattern: string | undefined): string {
-  return `The check exited 0, but its output does not match /${pattern}/, which the plan expects. Fix the work; if the pattern is wrong, amend the plan.`;
+function unmetExpectation(pattern: string | undefined): Objection {
+  const reason = `The check exited 0, but its output does not match /${pattern}/, which the plan expects. Fix the work; if the pattern is wrong, amend the plan.`;
+  return { kind: "unexpected", reason };
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { type Contract, contractId, readContract } from "@dwp/contract";
 import { explained, readText } from "@dwp/io";
 import { isJsonObject, isRefusal, type JsonDocument, orThrow, parseDocument, Refusal } from "@dwp/wire";
+import { syntaxProblem } from "@dwp/wire/internal";
 import { CONTRACT_FILE, CONTRACTS_DIR, chainFiles } from "./folder.ts";
 
 /**
@@ -60,22 +61,21 @@ export function recordedContract(document: JsonDocument): Contract {
 }
 
 function readContractFile(path: string): JsonDocument {
-  try {
-    const earlier = parsed.get(path);
-    // Reading straight to text leaves no buffer behind, which would slow each of a lead's forks.
-    if (earlier && explained("read", path, () => readFileSync(path, "utf8")) === earlier.text) return earlier;
-    const text = readText(path);
-    const document = earlier?.text === text ? earlier : orThrow(parseDocument(text, path));
-    parsed.set(path, document);
-    return document;
-  } catch (error) {
-    if (!isRefusal(error, "invalid_json")) throw error;
+  const earlier = parsed.get(path);
+  // Reading straight to text leaves no buffer behind, which would slow each of a lead's forks.
+  if (earlier && explained("read", path, () => readFileSync(path, "utf8")) === earlier.text) return earlier;
+  const text = readText(path);
+  const document = earlier?.text === text ? earlier : parseDocument(text, path);
+  if (isRefusal(document, "invalid_json")) {
     throw new Refusal({
       code: "contract_corrupt",
-      message: `${path} is corrupt, and no write was made.${error.message.slice(path.length).replace(/^ is/, " It is")}`,
+      message: `${path} is corrupt, and no write was made. It is not valid JSON: ${syntaxProblem(text)}.`,
       next: "Restore the file from an export or a backup.",
     });
   }
+  const whole = orThrow(document);
+  parsed.set(path, whole);
+  return whole;
 }
 
 function revisionOf({ value }: JsonDocument): number {

@@ -3,6 +3,7 @@ import { redactSecrets } from "@dwp/io";
 import type { JournalEvent } from "@dwp/journal";
 import { cut, digestOf, float, orThrow, Refusal } from "@dwp/wire";
 import { isDeclaredCheck } from "../check/declared-check.ts";
+import type { ObjectionKind } from "../check/empty-pass.ts";
 import { runCheck } from "../check/run-check.ts";
 import { openPlan, type Plan, type PlanRef } from "../plans/open.ts";
 import type { RunMark } from "../records/marks.ts";
@@ -54,6 +55,8 @@ export interface GateResult {
   readonly log: string;
   /** Why dwp itself failed the run: a timeout or an empty pass. */
   readonly reason?: string;
+  /** Set where the check exited 0 and dwp failed it. */
+  readonly objection?: ObjectionKind;
   /** The last lines of output; empty if reused. */
   readonly tail: string;
 }
@@ -81,7 +84,7 @@ export async function runGate(ref: PlanRef, request: GateRequest): Promise<GateR
     };
 
   return withStagedLog(plan, task.id, async (staged) => {
-    const { exitCode, reason, tail, aborted } = await runCheck({
+    const { exitCode, reason, objection, tail, aborted } = await runCheck({
       ...settings,
       cwd: plan.root,
       logPath: staged.path,
@@ -117,7 +120,7 @@ export async function runGate(ref: PlanRef, request: GateRequest): Promise<GateR
         mark,
       });
       indexRun(now, event as JournalEvent<"gate_run">, fingerprint);
-      return { ...subject, seq: event.seq, exitCode, reused: false, log, reason, tail };
+      return { ...subject, seq: event.seq, exitCode, reused: false, log, reason, objection, tail };
     });
   });
 }

@@ -19,7 +19,7 @@ function objectionTo(command: string, streams: string[], { cwd = "/", chunkSize 
     for (let at = 0; at < bytes.length; at += chunkSize) lines.write(bytes.subarray(at, at + chunkSize));
     lines.end();
   }
-  return judge.objection();
+  return judge.objection()?.reason;
 }
 
 describe("on what real runners printed", () => {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { git } from "@dwp/io/git";
 import { commitSnapshot } from "@dwp/io/internal";
 import type { Plan } from "@dwp/ledger";
-import { type CheckSettings, interrupted, runCheck } from "@dwp/ledger/internal";
+import { type CheckResult, type CheckSettings, interrupted, runCheck } from "@dwp/ledger/internal";
 import { isRealFailure } from "@dwp/ledger/queries";
 import { openRepository, type Recipe } from "@dwp/workspace";
 import { branchOf, type WorkspacePool, withScratchPool, workspaceEnv } from "@dwp/workspace/internal";
@@ -84,18 +84,11 @@ async function runIn(
   }
 }
 
-function legOf({
-  exitCode,
-  unexpected,
-  timedOut,
-  aborted,
-  reason,
-  tail,
-}: Awaited<ReturnType<typeof runCheck>>): Leg {
+function legOf({ exitCode, objection, timedOut, aborted, tail }: CheckResult): Leg {
   if (aborted) throw interrupted();
   if (exitCode === 0) return { outcome: "PASS", tail };
-  if (unexpected || isRealFailure(exitCode)) return { outcome: "FAIL", tail };
+  if (objection === "unexpected" || isRealFailure(exitCode)) return { outcome: "FAIL", tail };
   if (timedOut) return { outcome: "unavailable", why: "the check timed out", tail };
-  const why = reason ? "the check ran no test" : `the check could not run (exit ${exitCode})`;
+  const why = objection ? "the check ran no test" : `the check could not run (exit ${exitCode})`;
   return { outcome: "unavailable", why, tail };
 }

@@ -2,7 +2,7 @@ import { readHistory } from "@dwp/journal";
 import type { PlanRef } from "@dwp/ledger";
 import { readExportManifest } from "@dwp/ledger/folder";
 import { transact } from "@dwp/ledger/internal";
-import { auditLogs, logsLost } from "./logs.ts";
+import { auditLogs, FAULT_WORDS, logsLost } from "./logs.ts";
 
 const LOGS_PER_EVENT = 1000;
 
@@ -15,5 +15,5 @@ export async function acknowledgeLostLogs(ref: PlanRef): Promise<string[]> {
     const logs = lost.slice(at, at + LOGS_PER_EVENT).map(({ log }) => log);
     await transact(ref, {}, ({ append }) => append(logsLost.draft({ logs })));
   }
-  return lost.map(({ log, fault }) => `${log} ${fault}`);
+  return lost.map(({ log, fault }) => `${log} ${FAULT_WORDS[fault]}`);
 }

@@ -14,8 +14,10 @@ export const logsLost = defineStatement("logs-lost", () => z.object({ logs: z.ar
 export interface LogFault {
   readonly seq: number;
   readonly log: string;
-  readonly fault: "is missing" | "was edited" | "records a failure";
+  readonly fault: keyof typeof FAULT_WORDS;
 }
+
+export const FAULT_WORDS = { missing: "is missing", edited: "was edited", failing: "records a failure" };
 
 export interface LogAudit {
   take(entry: Entry): void;
@@ -37,7 +39,7 @@ export function auditLogs(dir: string, exported?: ExportManifest): LogAudit {
     const found = hashOf(log);
     if (found === digest) return;
     if (isRedactedCopy(exported, log, { found, recorded: digest })) redacted.push(log);
-    else faults.push({ seq, log, fault: found ? "was edited" : "is missing" });
+    else faults.push({ seq, log, fault: found ? "edited" : "missing" });
   }
 
   function findings(plan: Plan): Finding[] {
@@ -50,8 +52,8 @@ export function auditLogs(dir: string, exported?: ExportManifest): LogAudit {
       .map(({ seq, log, fault }) => {
         const task = closing.get(seq)?.task;
         return {
-          code: fault === "is missing" ? "log_missing" : "log_edited",
-          message: `The log ${log} of event ${seq} ${fault}.`,
+          code: fault === "missing" ? "log_missing" : "log_edited",
+          message: `The log ${log} of event ${seq} ${FAULT_WORDS[fault]}.`,
           next: `${RESTORE}. Otherwise: ${task ? `dwp start ${task} --restart, then ` : ""}dwp ledger repair`,
         };
       });
@@ -76,7 +78,7 @@ export function auditLogs(dir: string, exported?: ExportManifest): LogAudit {
         .filter(({ log }) => onRecord.has(log))
         .map(({ log, fault }) => ({
           kind: "repaired",
-          message: `a repair put on record that ${log} ${fault}`,
+          message: `a repair put on record that ${log} ${FAULT_WORDS[fault]}`,
         })),
     ],
   };
@@ -98,7 +100,7 @@ function closingEvidence(plan: Plan): Map<number, { task: string; run?: Run }> {
 function referenceFault(plan: Plan, { seq, trust, mark, evidencePath: log = "" }: Run): LogFault | undefined {
   if (mark || trust !== "observed") return undefined;
   const path = findEvidenceInside(plan, log);
-  if (!path) return { seq, log, fault: "is missing" };
+  if (!path) return { seq, log, fault: "missing" };
   const endsInFailure = /--- exit -?[1-9]\d* ---\s*$/.test(readTail(path, 40).toString());
-  return endsInFailure ? { seq, log, fault: "records a failure" } : undefined;
+  return endsInFailure ? { seq, log, fault: "failing" } : undefined;
 }

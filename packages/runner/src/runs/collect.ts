@@ -1,6 +1,5 @@
 import { type Delegation, delegationNamed, type EndState, isOpen } from "@dwp/delegation";
 import {
-  BREACH_NOTE,
   type DelegationEnd,
   endDelegation,
   OUTCOME_FILE,
@@ -40,7 +39,7 @@ export async function collectRun(ref: PlanRef, run: Run, packet?: string): Promi
       next: `dwp delegate wait ${run.id}`,
     });
   }
-  const { state, note } = await transactDelegation(ref, async (transaction) => {
+  const delegation = await transactDelegation(ref, async (transaction) => {
     const onRecord = (): Delegation => delegationNamed(transaction.plan, run.id) as Delegation;
     if (isOpen(onRecord())) await endDelegation(transaction, onRecord(), endingOf(run, outcome, packet));
     return onRecord();
@@ -49,14 +48,16 @@ export async function collectRun(ref: PlanRef, run: Run, packet?: string): Promi
   return {
     run,
     outcome,
-    state: state as EndState,
-    reason: state === "completed" ? undefined : reasonOf(outcome, note),
+    state: delegation.state as EndState,
+    reason: delegation.state === "completed" ? undefined : reasonOf(outcome, delegation),
   };
 }
 
 /** The note on record may be cut short, so it is used only for what the outcome cannot say. */
-function reasonOf(outcome: RunOutcome, note: string | undefined): string | undefined {
-  return outcome.status === "finished" || note?.startsWith(BREACH_NOTE) ? note : describe(outcome);
+function reasonOf(outcome: RunOutcome, { state, resultPath, note }: Delegation): string | undefined {
+  // An agent's own failure cites its outcome file. One that does not was imposed, as on a reader that wrote.
+  const wasOverruled = state === "failed" && resultPath === undefined && note !== undefined;
+  return outcome.status === "finished" || wasOverruled ? note : describe(outcome);
 }
 
 function endingOf({ id }: Run, outcome: RunOutcome, packet: string | undefined): DelegationEnd {

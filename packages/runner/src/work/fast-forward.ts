@@ -1,4 +1,5 @@
 import { git } from "@dwp/io/git";
+import { gitComplaint } from "@dwp/io/internal";
 import { Refusal, someOf } from "@dwp/wire";
 
 /** Moves a checkout forward. Git keeps edits to other files, staged or not, and changes nothing if one is in the way. */
@@ -14,8 +15,9 @@ export async function fastForward(root: string, commit: string): Promise<Refusal
     await git(root, ["merge", ...flags, commit]);
     return undefined;
   } catch (error) {
-    if (!(error instanceof Refusal && error.message.includes("would be overwritten"))) throw error;
-    const files = Array.from(error.message.matchAll(/^\t(.+)$/gm), ([, file = ""]) => file);
+    const complaint = gitComplaint(error);
+    if (!complaint.includes("would be overwritten")) throw error;
+    const files = Array.from(complaint.matchAll(/^\t(.+)$/gm), ([, file = ""]) => file);
     return new Refusal({
       kind: "denied",
       code: "uncommitted_in_the_way",
