@@ -15,6 +15,7 @@ declare module "@dwp/wire/internal/refusal-codes" {
       | "invalid_json"
       | "invalid_mechanism"
       | "journal_damaged"
+      | "no_account"
       | "no_human_marker"
       | "no_lease"
       | "no_proposal"

@@ -1,9 +1,7 @@
-import { existsSync } from "node:fs";
-import { shellWord } from "@dwp/wire/shell";
-import { execa } from "execa";
 import { expect, test } from "vitest";
 import { approvedPlan } from "#kit/plan.ts";
-import { CLI, gitRepo } from "#kit/sandbox.ts";
+import { gitRepo } from "#kit/sandbox.ts";
+import { atTerminal, HAS_TERMINAL } from "./terminal.ts";
 
 const LEAST = `name: slug tool
 goal: Turn titles into unique slugs
@@ -21,9 +19,7 @@ test("the least plan reaches a done task with no warning, and an edit amends it"
     expect([exitCode, `${stdout}${stderr}`]).toEqual([0, expect.not.stringContaining("WARNING")]);
     return stdout;
   };
-  expect(await quietly("new", "plan.yaml")).toMatch(
-    /PLAN_001_slug_tool with 2 tasks.\nNext: dwp approve --by NAME$/,
-  );
+  expect(await quietly("new", "plan.yaml")).toMatch(/PLAN_001_slug_tool with 2 tasks.\nNext: dwp approve$/);
   expect(await quietly("approve", "--by", "Zoë")).toMatch(
     /grants +gate_command_exec.*node --test test\/slug.test.js.*unconfirmed.*Next: dwp/s,
   );
@@ -54,7 +50,7 @@ test("an edit that awaits approval is pointed out when the old check fails, and 
   const [done, doctor, status] = await Promise.all(
     [["done", "slug"], ["doctor"], ["status"]].map((args) => repo.dwp(args)),
   );
-  expect(done.stderr).toContain("Its edit in plan.yaml counts once a person runs: dwp approve --by NAME");
+  expect(done.stderr).toContain("Its edit in plan.yaml counts once a person runs: dwp approve");
   expect(doctor.stdout).toContain("plan.yaml has edits that nobody has approved");
   expect(status.stdout).toContain("spend: 20 USD, advisory: no enabled addon measures it");
 });
@@ -75,26 +71,13 @@ test("a plan's words cannot steer the terminal, or pass for another term", async
   expect(stdout.match(/^ {2}grants/gm)).toHaveLength(1);
 });
 
-test.runIf(process.platform === "linux" && existsSync("/usr/bin/script"))(
-  "at a terminal, no records nothing and yes is recorded as confirmed",
-  async () => {
-    const repo = gitRepo({ "plan.yaml": LEAST });
-    await repo.dwp(["new", "plan.yaml"]);
-    const answer = (reply) => {
-      const line = [process.execPath, CLI, "approve", "--by", "Zoë"].map(shellWord).join(" ");
-      const terminal = execa("script", ["-qec", line, "/dev/null"], { cwd: repo.root, reject: false });
-      let seen = "";
-      terminal.stdout.on("data", (chunk) => {
-        const wasAsked = seen.includes("[y/N]");
-        seen += chunk;
-        if (!wasAsked && seen.includes("[y/N]")) terminal.stdin.write(`${reply}\n`);
-      });
-      return terminal;
-    };
-    expect([(await answer("n")).exitCode, repo.has(JOURNAL)]).toEqual([1, false]);
-    expect((await answer("y")).stdout).toMatch(/may change.*\[y\/N\].*by Zoë\./s);
-  },
-);
+test.runIf(HAS_TERMINAL)("at a terminal, no records nothing and yes is recorded as confirmed", async () => {
+  const repo = gitRepo({ "plan.yaml": LEAST });
+  await repo.dwp(["new", "plan.yaml"]);
+  const answer = (reply) => atTerminal(repo, ["approve", "--by", "Zoë"], [reply]);
+  expect([(await answer("n")).exitCode, repo.has(JOURNAL)]).toEqual([1, false]);
+  expect((await answer("y")).stdout).toMatch(/may change.*\[y\/N\].*by Zoë\./s);
+});
 
 test("a plan without a file is sent to adopt, which writes one", async () => {
   const { repo, dir } = await approvedPlan();

@@ -33,8 +33,11 @@ test("the docs import nothing but what is on record", () => {
 async function expectOnlyAdditions(name, lines) {
   const path = join(WORKSPACE, "test-fixtures/data/interface", name);
   const recorded = existsSync(path) ? readFileSync(path, "utf8").trim().split("\n") : [];
-  expect(recorded.filter((line) => !lines.includes(line))).toEqual([]);
-  await expect(`${lines.toSorted().join("\n")}\n`).toMatchFileSnapshot(path);
+  // A flag that was required may become optional: whoever passes it is served as before.
+  const relaxed = recorded.filter((line) => lines.includes(line.replace(/ \(required\)$/, "")));
+  const held = [...new Set([...lines, ...relaxed])];
+  expect(recorded.filter((line) => !held.includes(line))).toEqual([]);
+  await expect(`${held.toSorted().join("\n")}\n`).toMatchFileSnapshot(path);
 }
 
 function exportLines(folder) {

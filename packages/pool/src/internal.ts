@@ -5,6 +5,7 @@ export { statusLineWindows } from "./agent-clis/claude/quota.ts";
 export { type CapacityNote, capacityLine, parseCapacityLine } from "./capacity/line.ts";
 export { type OwnCapacity, ownCapacity } from "./capacity/own.ts";
 export { endRest, recordLimit, recordReading } from "./capacity/read.ts";
+export { changeGlobalPool, globalPoolDir, installedAccounts, readGlobalPool } from "./declaration/global.ts";
 export { withAccount, withAccountFields, writePool } from "./declaration/pool-file.ts";
 export { anchorProgram, untrackedScriptWarnings } from "./declaration/program-path.ts";
 export { lastLine, maybe, parsedAs } from "./descriptor/lenient.ts";

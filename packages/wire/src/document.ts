@@ -61,6 +61,12 @@ export function describeProblems(
   });
 }
 
+/** Gives the line of any field, from one parse. */
+export function lineFinder({ text }: JsonDocument): (path: FieldPath) => number {
+  const tree = syntaxTree(text);
+  return (path) => (tree ? lineOf(tree, path) : 1);
+}
+
 /** By the parser's names for them. */
 const PUNCTUATION: Readonly<Record<string, string>> = {
   LBrace: "'{'",

@@ -1,4 +1,4 @@
 // For dwp's own packages. Any release may change it.
 
-export { syntaxProblem } from "./document.ts";
+export { lineFinder, syntaxProblem } from "./document.ts";
 export { splitCommand, withPaneFlag, withPlanFlag } from "./shell/dwp-command.ts";

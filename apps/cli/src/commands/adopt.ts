@@ -19,7 +19,7 @@ export const command = defineCommand({
     const finding = isAligned
       ? "The contract agrees with what was run, so it needs no amendment."
       : `The contract differs from what was run, so the file proposes an amendment.\n\n${describeProposal(proposal)}`;
-    const next = stepForPlan(isAligned ? "dwp next" : "dwp approve --by NAME", ref.dir, session);
+    const next = stepForPlan(isAligned ? "dwp next" : "dwp approve", ref.dir, session);
     return {
       text: `Wrote ${relative(session.cwd, proposal.file)}. ${finding}\nNext: ${next}`,
       json: { ...proposalJson(proposal), next },

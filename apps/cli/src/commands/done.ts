@@ -53,7 +53,7 @@ async function warnIfEdited(ref: PlanRef, criterion: string, session: Session): 
   const { pendingAmendment } = await import("@dwp/authoring");
   const pending = await pendingAmendment(ref, session.cwd);
   if (!pending?.invalidated.includes(criterion)) return;
-  const approve = stepForPlan("dwp approve --by NAME", ref.dir, session);
+  const approve = stepForPlan("dwp approve", ref.dir, session);
   session.warn(
     `${criterion} ran as it was approved. Its edit in ${relative(session.cwd, pending.file)} counts once a person runs: ${approve}`,
   );

@@ -17,7 +17,7 @@ export const command = defineCommand({
 
     const { dir, draftFile, contract, warnings, created } = await draftPlan(file, session);
     for (const warning of warnings) session.warn(warning);
-    const next = stepForPlan("dwp approve --by NAME", dir, session);
+    const next = stepForPlan("dwp approve", dir, session);
     const tasks = countOf(contract.tasks.length, "task");
     return {
       text: `${created ? "Drafted" : "Redrafted"} ${relative(session.cwd, dir)} with ${tasks}.\nNext: ${next}`,

@@ -31,13 +31,7 @@ async function diagnosesOf({ name, dir }: PlanFolder, { cwd, env }: Installation
     return [
       ...(blockers.length > 0 ? [diagnosis(name, blockers.join("; "), next)] : [ok(name, progress)]),
       ...(edited
-        ? [
-            warning(
-              name,
-              `${relative(cwd, edited.file)} has edits that nobody has approved`,
-              "dwp approve --by NAME",
-            ),
-          ]
+        ? [warning(name, `${relative(cwd, edited.file)} has edits that nobody has approved`, "dwp approve")]
         : []),
       ...(isPlanComplete(plan) ? [] : accountDiagnoses(plan, env)),
     ];

@@ -1,7 +1,7 @@
 import { renameSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Contract } from "@dwp/contract";
-import { createExclusive, findRepositoryRoot, isFile, listDir } from "@dwp/io";
+import { createExclusive, findRepositoryRoot, isDirectory, isFile, listDir } from "@dwp/io";
 import { openPlan, type PlanFolder, plansDirOf } from "@dwp/ledger";
 import { hasContract, MANIFEST_FILE } from "@dwp/ledger/folder";
 import { allocatePlan } from "@dwp/ledger/internal";
@@ -52,6 +52,7 @@ export async function draftPlan(given: string, { cwd, env }: Invocation): Promis
   const isUnapproved = earlier && !hasContract(earlier.dir) && !isFile(join(earlier.dir, MANIFEST_FILE));
   if (earlier && !isUnapproved && isNamed(earlier, source.plan.name))
     throw alreadyApproved(relative(cwd, file), earlier);
+  keepOutOfGit(plansDir);
   const dir = isUnapproved ? renamed(earlier, slug) : (await allocatePlan(plansDir, slug)).dir;
 
   const contract = { ...compiled.contract, plan: basename(dir) };
@@ -65,6 +66,11 @@ export async function draftPlan(given: string, { cwd, env }: Invocation): Promis
     warnings: compiled.warnings,
     created: !isUnapproved,
   };
+}
+
+/** Only a new folder ignores itself: whoever has plans already may commit them on purpose. */
+function keepOutOfGit(plansDir: string): void {
+  if (!isDirectory(plansDir)) createExclusive(join(plansDir, ".gitignore"), "*\n");
 }
 
 function isNamed(folder: PlanFolder, name: string): boolean {
@@ -83,6 +89,6 @@ function alreadyApproved(file: string, { name }: PlanFolder): Refusal {
   return new Refusal({
     code: "already_approved",
     message: `${file} is already the approved plan ${name}.`,
-    next: `Run \`dwp approve ${shellWord(file)} --by NAME\` to amend it, or give the file another \`name\` to make a new plan.`,
+    next: `Run \`dwp approve ${shellWord(file)}\` to amend it, or give the file another \`name\` to make a new plan.`,
   });
 }

@@ -30,7 +30,7 @@ export function readLink(dir: string): Link | undefined {
   throw new Refusal({
     code: "invalid_link",
     message: `${path} is not a ${SCHEMA} file.`,
-    next: "Delete it, then run `dwp approve FILE --plan PLAN --by NAME` to link the plan file again.",
+    next: "Delete it, then run `dwp approve FILE --plan PLAN` to link the plan file again.",
   });
 }
 

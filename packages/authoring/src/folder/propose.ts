@@ -132,7 +132,7 @@ function noPlanFile(dir: string, file: string | undefined): Refusal {
     message: file
       ? `The plan file of ${plan}, ${file}, is not there.`
       : `${plan} was not made from a plan file.`,
-    next: `Name the file with \`dwp approve FILE --plan ${plan} --by NAME\`; if there is none, ${otherwise}.`,
+    next: `Name the file with \`dwp approve FILE --plan ${plan}\`; if there is none, ${otherwise}.`,
   });
 }
 

@@ -36,7 +36,7 @@ export function folderRefusal(dir: string): Refusal | undefined {
     new Refusal({
       code: "not_materialized",
       message: `${basename(dir)} has no contract.json: it has not been approved yet.`,
-      next: "Have a person approve it: `dwp approve --by NAME`, or `dwp ledger materialize --contract FILE`.",
+      next: "Have a person approve it: `dwp approve`, or `dwp ledger materialize --contract FILE`.",
     })
   );
 }

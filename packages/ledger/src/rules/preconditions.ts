@@ -50,9 +50,9 @@ export function hasLostApproval(plan: Plan): boolean {
 
 function approvalStep(plan: Plan): string {
   if (hasLostApproval(plan))
-    return `Have a person approve it again: \`dwp approve --by NAME\`, or \`dwp ledger amend\` with contracts/contract.r${plan.contract.revision}.json as the draft.`;
+    return `Have a person approve it again: \`dwp approve\`, or \`dwp ledger amend\` with contracts/contract.r${plan.contract.revision}.json as the draft.`;
   return plan.records.approvals.length === 0
-    ? "Have a person approve it: `dwp approve --by NAME`, or `dwp ledger materialize`."
+    ? "Have a person approve it: `dwp approve`, or `dwp ledger materialize`."
     : `The contract was changed by hand. Put it back as it was approved, then ${AMEND_HINT}.`;
 }
 

@@ -21,7 +21,7 @@ export function rawAppendRefusal(type: string, fields: JsonObject, actor: Actor)
     return new Refusal({
       code: "reserved_event",
       message: "Only a person approves a contract.",
-      next: "dwp approve --by NAME",
+      next: "dwp approve",
     });
   }
   if (fields.trust === "observed" && (type !== "resource_sample" || actor.kind !== "host_adapter")) {

@@ -35,7 +35,7 @@ export function nextStepOf(plan: Plan): NextStep {
   if (task) return { task, step: stepOfTask(plan, task).step };
   if (asked) return { step: `A person answers: dwp answer --seq ${asked.seq} "THE ANSWER"` };
   return {
-    step: "No task can be worked on as the plan stands. Amend it: edit its YAML, then dwp approve --by NAME",
+    step: "No task can be worked on as the plan stands. Amend it: edit its YAML, then dwp approve",
   };
 }
 

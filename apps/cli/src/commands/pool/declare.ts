@@ -18,9 +18,10 @@ import { declarePool } from "@dwp/runner/internal";
 import { countOf, orThrow, Refusal } from "@dwp/wire";
 import { defineCommand, type Session } from "../../shell/command.ts";
 import { usageError } from "../../shell/usage.ts";
+import { ACCOUNT_OPTIONS, accountFields, describeAccount } from "../shared/account-flags.ts";
 import { askAtTerminal, confirmAtTerminal, personName } from "../shared/confirm.ts";
 import { planRef, stepForPlan, WRITE_OPTIONS } from "../shared/plan.ts";
-import { ACCOUNT_OPTIONS, accountFields, describeAccount } from "./account-flags.ts";
+import { addGlobally, GLOBAL_OPTION, removeGlobally } from "./global.ts";
 
 type Change = (pool: Pool) => Pool | Refusal;
 
@@ -39,9 +40,11 @@ export const add = defineCommand({
     ...ACCOUNT_OPTIONS,
     "from-file": { help: "declare pool.json as you wrote or edited it" },
     enable: { help: "also enable the addon that starts the agent" },
+    ...GLOBAL_OPTION,
     ...PERSON_OPTIONS,
   },
   async run(options, session, [name, ...program]) {
+    if (options.global) return addGlobally(name, accountFields(options, program), options.enable, session);
     const ref = planRef(options, session);
     const plan = openPlan(ref);
     const fields = accountFields(options, await anchorProgram(program, session.cwd, plan.root));
@@ -77,8 +80,9 @@ export const add = defineCommand({
 export const remove = defineCommand({
   summary: "Take an account out of the pool",
   args: { "<name>": "the account" },
-  options: PERSON_OPTIONS,
+  options: { ...GLOBAL_OPTION, ...PERSON_OPTIONS },
   async run(options, session, [name = ""]) {
+    if (options.global) return removeGlobally(name, session);
     const ref = planRef(options, session);
     const change: Change = (pool) => {
       const gone = orThrow(accountNamed(pool, name));

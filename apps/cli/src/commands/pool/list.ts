@@ -2,12 +2,13 @@ import { openPlan } from "@dwp/ledger";
 import { declaredPoolOf } from "@dwp/ledger/queries";
 import { depthRefusal, isDelegate } from "@dwp/ledger/rules";
 import { accountNamed, type Candidate, type Lease, leasesOf, restOf, surveyPool, viaOf } from "@dwp/pool";
-import { endRest } from "@dwp/pool/internal";
+import { endRest, readGlobalPool } from "@dwp/pool/internal";
 import { declaredPool } from "@dwp/runner";
 import { orThrow } from "@dwp/wire";
 import { defineCommand } from "../../shell/command.ts";
 import { planRef, READ_OPTIONS } from "../shared/plan.ts";
 import { columns } from "../shared/style.ts";
+import { GLOBAL_OPTION } from "./global.ts";
 
 export const FRESH_OPTION = {
   fresh: { help: "ask each source again, even within 300 s of its last answer" },
@@ -15,11 +16,11 @@ export const FRESH_OPTION = {
 
 export const list = defineCommand({
   summary: "Show each account's capacity and leases",
-  options: { ...FRESH_OPTION, ...READ_OPTIONS },
+  options: { ...FRESH_OPTION, ...GLOBAL_OPTION, ...READ_OPTIONS },
   async run(options, session) {
-    const plan = openPlan(planRef(options, session));
-    const context = { env: session.env, cwd: plan.root, fresh: options.fresh };
-    const candidates = await surveyPool(declaredPool(plan), context);
+    const plan = options.global ? undefined : openPlan(planRef(options, session));
+    const context = { env: session.env, cwd: plan?.root ?? session.cwd, fresh: options.fresh };
+    const candidates = await surveyPool(plan ? declaredPool(plan) : readGlobalPool(session.env), context);
     const rows = candidates.map((candidate) => ({ candidate, leases: leasesOf(candidate.account, context) }));
     const accounts = rows.map(({ candidate: { account, capacity, unavailable = null }, leases }) => ({
       ...account,
@@ -34,8 +35,11 @@ export const list = defineCommand({
       ...rows.map(({ candidate, leases }) => cellsOf(candidate, leases)),
     ]);
     return {
-      json: { accounts, confirmed: declaredPoolOf(plan)?.confirmed ?? false },
-      text: rows.length > 0 ? table : "The pool is empty.\nNext: dwp pool add NAME --kind claude",
+      json: { accounts, confirmed: (plan && declaredPoolOf(plan)?.confirmed) ?? false },
+      text:
+        rows.length > 0
+          ? table
+          : `The pool is empty.\nNext: dwp pool add ${plan ? "" : "--global "}NAME --kind claude`,
     };
   },
 });

@@ -5,6 +5,7 @@ import { forecastRun } from "@dwp/swarm/internal";
 import { shellWord } from "@dwp/wire/shell";
 import { defineCommand } from "../../shell/command.ts";
 import { usageError } from "../../shell/usage.ts";
+import { withAccounts } from "../shared/accounts.ts";
 import { planRef, READ_OPTIONS, stepForPlan } from "../shared/plan.ts";
 import { processName, selfCommand } from "../shared/self.ts";
 import { openDisplay } from "./display.ts";
@@ -47,9 +48,11 @@ export const command = defineCommand({
     };
     if (options["dry-run"]) return forecastOutcome(await forecastRun(ref, settings), resume);
 
-    const { onEvent, onView, warn, close } = openDisplay(session);
-    const signal = session.interruption();
-    const result = await runPlan({ ...ref, warn }, { ...settings, signal, onEvent, onView }).finally(close);
+    const result = await withAccounts(ref, session, () => {
+      const { onEvent, onView, warn, close } = openDisplay(session);
+      const signal = session.interruption();
+      return runPlan({ ...ref, warn }, { ...settings, signal, onEvent, onView }).finally(close);
+    });
     return runOutcome(ref, result, resume, session);
   },
 });

@@ -46,8 +46,12 @@ export async function humanMarker(
 }
 
 /** Who is at the keyboard, when no flag says. */
-export async function personName({ cwd, env }: Session): Promise<string> {
-  return (await tryGit(cwd, ["config", "user.name"])) || env.USER || "the developer";
+export async function personName(session: Session): Promise<string> {
+  return (await nameInGit(session)) || session.env.USER || "the developer";
+}
+
+export function nameInGit({ cwd }: Session): Promise<string | undefined> {
+  return tryGit(cwd, ["config", "user.name"]);
 }
 
 /** Undefined without a terminal. */
