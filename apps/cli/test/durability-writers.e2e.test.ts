@@ -14,7 +14,8 @@ const range = (count: number) => Array.from({ length: count }, (_, index) => ind
 /** A script that works on the plan in `dir` through the libraries, as an addon would. */
 function addon(body: string) {
   const outfile = join(scratchDir(), "addon.cjs");
-  const contents = `import { appendRaw, transact } from "@dwp/ledger/internal";
+  const contents = `import { appendRaw } from "@dwp/ledger";
+    import { transact } from "@dwp/ledger/internal";
     (async (dir, name) => { ${body} })(...process.argv.slice(2));`;
   buildSync({
     stdin: { contents, resolveDir: import.meta.dirname },
