@@ -13,7 +13,7 @@ export interface AmendmentChanges {
 }
 
 /** The settings of a check that have no bearing on what its pass means. A change to any other voids its evidence. */
-const NO_BEARING: CheckPolicy = { timeout: undefined };
+const NO_BEARING: CheckPolicy = { timeout: undefined, retries: undefined, exclusive: undefined };
 
 export function changesBetween(before: Contract, after: Contract): AmendmentChanges {
   const [old, revised] = [meaningsOf(before), meaningsOf(after)];

@@ -1,5 +1,6 @@
 // biome-ignore-all lint/nursery/useExplicitReturnType: the types are inferred from the schemas
 /* The newest policy: every setting of v1, and those below. Where one is absent, a plan means what it did under v1. */
+import { patterned, text } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { criterionId, taskId } from "./ids.ts";
 import * as v1 from "./policy-shape-v1.ts";
@@ -15,6 +16,9 @@ export function policySchema() {
     checks: z.optional(z.record(criterionId(), check())),
     tasks: z.optional(z.record(taskId(), task())),
     shell: z.optional(z.enum(["bash", "sh"])),
+    suite: v1.texts(),
+    retries: z.optional(retries()),
+    refresh: z.optional(z.boolean()),
   });
 }
 
@@ -27,5 +31,23 @@ function task() {
 function check() {
   return z.strictObject({
     ...v1.check().shape,
+    retries: z.optional(retries()),
+    exclusive: z.optional(z.union([z.boolean(), z.array(text())])),
+    compare: z.optional(comparison()),
   });
+}
+
+export function retries() {
+  return z.int().check(z.gte(0), z.lte(5));
+}
+
+/** How far a number may, or must, have moved since the starting commit. */
+export function comparison() {
+  const example = "a change such as 5%, -1% or 200";
+  const change = z.optional(
+    z.union([z.number(), patterned(/^[+-]?\d+(\.\d+)? ?%$/, example)], `must be ${example}`),
+  );
+  return z
+    .strictObject({ at_most: change, at_least: change })
+    .check(z.refine((bounds) => Object.keys(bounds).length > 0, "must have at_most or at_least"));
 }

@@ -8,6 +8,8 @@ import { PLAN_FILE_V1 } from "../file/schema-v1.ts";
  */
 export const NEW_DEFAULTS: Policy = {
   shell: "bash",
+  retries: 1,
+  refresh: true,
 };
 
 /** The new defaults that hold for a plan file. `approved` is the policy that it would amend. */

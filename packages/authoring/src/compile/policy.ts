@@ -23,6 +23,9 @@ function planSettings(plan: PlanFile, checks: readonly Check[]): Every<Policy> {
     review: plan.review,
     timeout: secondsOf(plan.timeout),
     shell: plan.shell,
+    suite: listOf(plan.suite).map((command) => command.trim()),
+    retries: plan.retries,
+    refresh: plan.refresh,
     checks: byId(checks, ({ criterion, entry }) => [criterion.id, checkSettings(entry)]),
     tasks: byId(plan.tasks, (task) => [fullId("T", task.id), taskSettings(task)]),
     invariants: byId(plan.invariants ?? [], ({ id, check }) => [fullId("INV", id), { check: check?.trim() }]),
@@ -42,6 +45,9 @@ function checkSettings(check: CheckEntry): Every<CheckPolicy> {
     timeout: secondsOf(check.timeout),
     silent: check.silent,
     expect: check.expect,
+    retries: check.retries,
+    exclusive: typeof check.exclusive === "string" ? [check.exclusive] : check.exclusive,
+    compare: check.compare,
   };
 }
 

@@ -1,8 +1,9 @@
 // biome-ignore-all lint/nursery/useExplicitReturnType: the types are inferred from the schemas
 /* The newest plan file: every field of v1, and those below. */
+import { comparison, retries } from "@dwp/contract/internal";
 import { validate } from "@dwp/wire/schema";
 import * as z from "zod/mini";
-import { checkFields, optional, taskList } from "./fields.ts";
+import { checkFields, either, optional, taskList, texts } from "./fields.ts";
 import * as v1 from "./schema-v1.ts";
 
 /** A plan file of any generation. */
@@ -21,6 +22,9 @@ export function planFileSchema() {
     schema: z.optional(z.enum([PLAN_FILE, v1.PLAN_FILE_V1])),
     tasks: taskList(task()),
     shell: optional("the shell that runs checks and `setup`", z.enum(["bash", "sh"])),
+    suite: optional("the repository's whole test command, or several: tests, lint, types", texts()),
+    retries: optional("how often `dwp run` repeats a failed check before it blames the work", retries()),
+    refresh: optional("whether files that a check refreshes join the work", z.boolean()),
   });
 }
 
@@ -34,6 +38,12 @@ function task() {
 function check() {
   return z.strictObject({
     ...v1.check().shape,
+    retries: optional("how often `dwp run` repeats it, if it fails, before it blames the work", retries()),
+    exclusive: optional(
+      "true to run it alone, or the names of what it cannot share, such as db",
+      either(z.boolean(), texts(), "true, a name, or a list of names"),
+    ),
+    compare: optional("how far the number that it prints may move from the starting commit's", comparison()),
   });
 }
 

@@ -1,5 +1,6 @@
 /* The policy in words. Every setting is shown, under its own name unless it is worded here. */
 import type { Policy, TaskPolicy } from "@dwp/contract";
+import { countOf } from "@dwp/wire";
 
 export type Row = readonly [label: string, value: string | readonly string[] | undefined, ordered?: true];
 
@@ -8,6 +9,9 @@ type Wording<T> = { readonly [Name in keyof T]?: (value: NonNullable<T[Name]>) =
 
 const PLAN_WORDING: Wording<Policy> = {
   setup: (commands) => ["setup", commands, true],
+  suite: (commands) => ["suite", commands, true],
+  retries: (count) => ["a failed check", `is repeated ${countOf(count, "time")} before the work is blamed`],
+  refresh: (joins) => ["refreshed files", joins ? "join the work, if in scope" : "stop the task"],
   timeout: (seconds) => ["agent timeout", `${seconds} s`],
 };
 
