@@ -15,6 +15,9 @@ export function policySchema() {
     ...v1.policySchema().shape,
     checks: z.optional(z.record(criterionId(), check())),
     tasks: z.optional(z.record(taskId(), task())),
+    context: z.optional(text()),
+    read: v1.texts(),
+    questions: v1.texts(),
     shell: z.optional(z.enum(["bash", "sh"])),
     suite: v1.texts(),
     retries: z.optional(retries()),
@@ -25,6 +28,8 @@ export function policySchema() {
 function task() {
   return z.strictObject({
     ...v1.task().shape,
+    description: z.optional(text()),
+    read: v1.texts(),
   });
 }
 

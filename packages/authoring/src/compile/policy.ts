@@ -16,6 +16,9 @@ export function policyFor(plan: PlanFile, checks: readonly Check[], approved?: P
 
 function planSettings(plan: PlanFile, checks: readonly Check[]): Every<Policy> {
   return {
+    context: plan.context?.trim(),
+    read: listOf(plan.read),
+    questions: listOf(plan.questions),
     setup: listOf(plan.setup),
     copy: listOf(plan.copy),
     outputs: listOf(plan.outputs),
@@ -34,6 +37,8 @@ function planSettings(plan: PlanFile, checks: readonly Check[]): Every<Policy> {
 
 function taskSettings(task: TaskEntry): Every<TaskPolicy> {
   return {
+    description: task.description?.trim(),
+    read: listOf(task.read),
     tests: listOf(task.tests),
     cost: task.cost,
     child: task.child,

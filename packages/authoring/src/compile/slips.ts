@@ -72,9 +72,11 @@ function commandsOf({ tasks, invariants = [], setup }: PlanFile): Written<string
 
 function pathListsOf(plan: PlanFile): Written<Paths>[] {
   return [
-    ...(["paths", "copy", "outputs", "protect"] as const).map((field) => [[field], plan[field]] as const),
+    ...(["paths", "copy", "outputs", "protect", "read"] as const).map(
+      (field) => [[field], plan[field]] as const,
+    ),
     ...plan.tasks.flatMap((task, at) =>
-      (["touches", "tests"] as const).map((field) => [["tasks", at, field], task[field]] as const),
+      (["touches", "tests", "read"] as const).map((field) => [["tasks", at, field], task[field]] as const),
     ),
   ];
 }

@@ -1,7 +1,7 @@
 // biome-ignore-all lint/nursery/useExplicitReturnType: the types are inferred from the schemas
 /* The newest plan file: every field of v1, and those below. */
 import { comparison, retries } from "@dwp/contract/internal";
-import { validate } from "@dwp/wire/schema";
+import { text, validate } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { checkFields, either, optional, taskList, texts } from "./fields.ts";
 import * as v1 from "./schema-v1.ts";
@@ -21,6 +21,9 @@ export function planFileSchema() {
     ...v1.planFileSchema().shape,
     schema: z.optional(z.enum([PLAN_FILE, v1.PLAN_FILE_V1])),
     tasks: taskList(task()),
+    context: optional("what every agent should know, in Markdown: background, design, conventions", text()),
+    read: optional("files that every agent should read first", texts()),
+    questions: optional("what is not settled, each with what the plan assumes", texts()),
     shell: optional("the shell that runs checks and `setup`", z.enum(["bash", "sh"])),
     suite: optional("the repository's whole test command, or several: tests, lint, types", texts()),
     retries: optional("how often `dwp run` repeats a failed check before it blames the work", retries()),
@@ -32,6 +35,8 @@ function task() {
   return z.strictObject({
     ...v1.task().shape,
     ...checkFields(check),
+    description: optional("what is wanted and why, in Markdown", text()),
+    read: optional("files to read before starting", texts()),
   });
 }
 

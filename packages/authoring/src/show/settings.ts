@@ -8,6 +8,7 @@ export type Row = readonly [label: string, value: string | readonly string[] | u
 type Wording<T> = { readonly [Name in keyof T]?: (value: NonNullable<T[Name]>) => Row };
 
 const PLAN_WORDING: Wording<Policy> = {
+  questions: (questions) => ["open questions", questions],
   setup: (commands) => ["setup", commands, true],
   suite: (commands) => ["suite", commands, true],
   retries: (count) => ["a failed check", `is repeated ${countOf(count, "time")} before the work is blamed`],
@@ -20,7 +21,20 @@ const TASK_WORDING: Wording<TaskPolicy> = {
 };
 
 /** These come first, in this order. The rest follow by name. */
-const FIRST = ["setup", "copy", "outputs", "protect", "review", "timeout", "cost", "child"];
+const FIRST = [
+  "description",
+  "context",
+  "read",
+  "questions",
+  "setup",
+  "copy",
+  "outputs",
+  "protect",
+  "review",
+  "timeout",
+  "cost",
+  "child",
+];
 
 export function planSettingRows({
   checks: _checks,

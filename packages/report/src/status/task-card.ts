@@ -6,6 +6,11 @@ import { declaredCheck } from "@dwp/ledger/queries";
 export interface TaskCard {
   readonly id: string;
   readonly title: string;
+  readonly description?: string | undefined;
+  /** The plan's, which holds for every task. */
+  readonly context?: string | undefined;
+  /** The task's own reading, then the plan's. */
+  readonly read?: readonly string[] | undefined;
   readonly touches: readonly string[];
   readonly criteria: readonly {
     readonly id: string;
@@ -22,16 +27,35 @@ export function taskCard(plan: Plan, task: Task): TaskCard {
     const check = isRunnable(criterion) ? declaredCheck(task, id) : undefined;
     return { id, statement: criterion?.statement ?? "", check: check ?? null, satisfied };
   });
-  return { id: task.id, title: task.title, touches: task.touched_surface, criteria };
+  const { context, tasks } = plan.policy;
+  const { description, read: own = [] } = tasks?.[task.id] ?? {};
+  const files = [...new Set([...own, ...(plan.policy.read ?? [])])];
+  const read = files.length > 0 ? files : undefined;
+  return {
+    id: task.id,
+    title: task.title,
+    description,
+    context,
+    read,
+    touches: task.touched_surface,
+    criteria,
+  };
 }
 
-export function taskCardText({ id, title, touches, criteria }: TaskCard): string {
+export function taskCardText({ id, title, description, context, read, touches, criteria }: TaskCard): string {
   return [
     `${id}: ${title}`,
-    `  Touches  ${touches.join(", ")}`,
+    ...row("Wanted", description),
+    ...row("Context", context),
+    ...row("Read", read?.join(", ")),
+    ...row("Touches", touches.join(", ")),
     ...criteria.flatMap(({ id, statement, check, satisfied }) => [
       `  ${id}${satisfied ? " (holds)" : ""}: ${statement}`,
       check === null ? "    A person signs this off." : `    $ ${check}`,
     ]),
   ].join("\n");
+}
+
+function row(label: string, text: string | undefined): string[] {
+  return text ? [`  ${label.padEnd(7)}  ${text.replace(/\n(?=.)/g, `\n${" ".repeat(11)}`)}`] : [];
 }
