@@ -7,7 +7,7 @@ import { WORKSPACE } from "#kit/sandbox.ts";
 const FLOORS = [
   ["wire"],
   ["io", "contract"],
-  ["journal", "config", "succession", "workspace"],
+  ["journal", "config", "succession", "workspace", "proof"],
   ["abilities", "resources"],
   ["ledger", "pool"],
   ["scheduler", "outcomes", "context", "handoff", "authoring", "delegation"],

@@ -11,7 +11,7 @@ export interface JudgedCheck {
 }
 
 /** Why dwp failed a check that exited 0: it printed nothing, ran no test, replayed a cache, or did not meet `expect`. */
-export type ObjectionKind = "silent" | "no_test" | "cached" | "unexpected";
+export type ObjectionKind = "unfinished" | "silent" | "no_test" | "cached" | "unexpected";
 
 export interface Objection {
   readonly kind: ObjectionKind;

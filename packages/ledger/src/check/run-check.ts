@@ -1,9 +1,11 @@
 import { type ProcessResult, runProcess } from "@dwp/io/process";
+import type { TestReport } from "@dwp/proof";
 import { openCheckLog } from "./check-log.ts";
 import { judgeEmptyPass, type Objection, type ObjectionKind } from "./empty-pass.ts";
 import { checkEnvironment } from "./environment.ts";
 import { isHollowFile } from "./hollow-file.ts";
 import { type LineReader, readLines } from "./lines.ts";
+import { watchReport } from "./test-report.ts";
 import { keepTail, lookFor } from "./watch-output.ts";
 
 const EXIT_TIMEOUT = 124;
@@ -20,6 +22,8 @@ export interface CheckRequest {
   readonly silent: boolean;
   /** A regular expression that the output must match. */
   readonly expect?: string;
+  /** Where the check writes a test report of its own. */
+  readonly report?: string;
   /** The log's first line. The default is `$ <command>`. */
   readonly heading?: string;
   readonly signal?: AbortSignal;
@@ -36,6 +40,8 @@ export interface CheckResult {
   readonly aborted: boolean;
   /** The last lines of stdout and then of stderr, without colour codes. */
   readonly tail: string;
+  /** Each test's result, if the runner gave them. */
+  readonly report?: TestReport;
 }
 
 /** Runs a check, streams its output to a log, and judges whether a pass means anything. */
@@ -43,23 +49,25 @@ export async function runCheck(request: CheckRequest): Promise<CheckResult> {
   const { command, cwd, timeoutSeconds, silent, expect, signal } = request;
   const judge = judgeEmptyPass({ command, silent, isHollowFile: (name) => isHollowFile(name, command, cwd) });
   const expected = expect === undefined ? undefined : lookFor(expect);
+  const env = await checkEnvironment(request.env);
+  const tests = watchReport({ command, cwd, root: cwd, env, report: request.report });
   // A tail each, because the two pipes arrive in no order and one must not crowd out the other.
   const tails = [keepTail(), keepTail()];
-  const [stdout, stderr] = tails.map((tail) =>
+  const [stdout, stderr] = tails.map((tail, stream) =>
     readLines((line) => {
       tail.read(line);
       judge.read(line);
+      tests.read(line, stream);
       expected?.read(line);
     }),
   ) as [LineReader, LineReader];
 
-  const env = await checkEnvironment(request.env);
   const log = openCheckLog(request.logPath, request.heading ?? `$ ${command}`);
   try {
     const run = await runProcess({
       command,
       cwd,
-      env,
+      env: tests.env,
       timeoutSeconds,
       signal,
       diesWithUs: true,
@@ -70,12 +78,14 @@ export async function runCheck(request: CheckRequest): Promise<CheckResult> {
     stderr.end();
 
     const unmet = expected?.found() === false ? unmetExpectation(expect) : undefined;
-    const exit = judgeExit(run, timeoutSeconds, judge.objection() ?? unmet);
+    const { report, objection } = await tests.end();
+    const exit = judgeExit(run, timeoutSeconds, objection ?? judge.objection() ?? unmet);
     await log.finish(exit);
     const tail = tails.flatMap(({ text }) => text() || []).join("\n");
-    return { ...exit, timedOut: run.timedOut, aborted: run.aborted, tail };
+    return { ...exit, timedOut: run.timedOut, aborted: run.aborted, tail, report };
   } finally {
     log.close();
+    tests.close();
   }
 }
 

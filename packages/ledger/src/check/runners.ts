@@ -86,6 +86,11 @@ export const SIGNS: readonly Sign[] = [
     read: ([passed, measured]) => Number(passed) + Number(measured),
   },
 
+  // ctest
+  { line: /^No tests were found!!!$/, read: nothing },
+  { line: /^ *\d+\/\d+ +Test +#\d+: .* Passed +[\d.]+ sec$/, read: () => 1 },
+  { line: /^ *\d+\/\d+ +Test +#\d+: .*\*{3}(?:Skipped|Not Run \(Disabled\)) /, read: nothing },
+
   // bats --pretty
   {
     line: /^(\d+) tests?, 0 failures(?:, (\d+) skipped)?(?: in \d+ seconds?)?$/,

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { redactSecrets } from "@dwp/io";
 import type { JournalEvent } from "@dwp/journal";
+import type { TestReport } from "@dwp/proof";
 import { cut, digestOf, float, orThrow, Refusal } from "@dwp/wire";
 import { isDeclaredCheck } from "../check/declared-check.ts";
 import type { ObjectionKind } from "../check/empty-pass.ts";
@@ -59,6 +60,8 @@ export interface GateResult {
   readonly objection?: ObjectionKind;
   /** The last lines of output; empty if reused. */
   readonly tail: string;
+  /** Each test's result, if the runner gave them and the run was not reused. */
+  readonly report?: TestReport;
 }
 
 /** Runs a criterion's declared check and records the result. The lock is held only to record. */
@@ -84,7 +87,7 @@ export async function runGate(ref: PlanRef, request: GateRequest): Promise<GateR
     };
 
   return withStagedLog(plan, task.id, async (staged) => {
-    const { exitCode, reason, objection, tail, aborted } = await runCheck({
+    const { exitCode, reason, objection, tail, aborted, report } = await runCheck({
       ...settings,
       cwd: plan.root,
       logPath: staged.path,
@@ -120,7 +123,7 @@ export async function runGate(ref: PlanRef, request: GateRequest): Promise<GateR
         mark,
       });
       indexRun(now, event as JournalEvent<"gate_run">, fingerprint);
-      return { ...subject, seq: event.seq, exitCode, reused: false, log, reason, objection, tail };
+      return { ...subject, seq: event.seq, exitCode, reused: false, log, reason, objection, tail, report };
     });
   });
 }

@@ -1,7 +1,7 @@
 import type { GateResult } from "@dwp/ledger";
 import type { Session } from "../../shell/command.ts";
 
-export function gateJson({ exitCode, reason, ...rest }: GateResult): object {
+export function gateJson({ exitCode, reason, report: _report, ...rest }: GateResult): object {
   return { ...rest, exit_code: exitCode, reason: reason ?? null };
 }
 
