@@ -199,3 +199,16 @@ test("work by hand is published from whatever branch it is done on, also after a
   await pullPlan(here.ref, { remote });
   expect([here, there].map(({ repo }) => repo.git("rev-parse", BRANCH))).toEqual([head, head]);
 });
+
+test("a damaged note of the last exchange only costs a whole one", async () => {
+  const { repo, ref, origin } = await sharedPlan({ tasks });
+  const note = `${PLAN_PATH}/.remote/origin.json`;
+  await pushPlan(ref, remote);
+  const whole = JSON.parse(repo.read(note));
+  await startTask(ref, { task: "a" });
+  for (const text of ['{"schema": "dwp/syn', JSON.stringify({ ...whole, stamps: null })]) {
+    repo.write({ [note]: text });
+    await pushPlan(ref, remote);
+    expect(JSON.parse(repo.read(note)).commit).toBe(origin.git("rev-parse", RECORDS));
+  }
+});

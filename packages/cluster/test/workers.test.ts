@@ -8,7 +8,11 @@ import { OFFER_SCHEMA } from "../src/worker/protocol.ts";
 const codex = { name: "cod", kind: "codex" };
 const claude = { name: "cla", kind: "claude" };
 const pool = { accounts: [codex, claude] };
-const room = { capacity: { verdict: "ok" }, leases: 0 };
+const capacity = {
+  ...{ account: "cla", verdict: "ok", headroom_pct: 80, binding_window: null, resets_at: null, source: null },
+  ...{ capped: false, thresholds: { low: 25, critical: 10 }, reason: null },
+};
+const room = { capacity, leases: 0 };
 
 /** A machine that knows of no lease but its own, and lists the tasks that it was given. */
 function machine(capacity = room.capacity) {

@@ -3,6 +3,7 @@
 export {
   briefOf,
   createRun,
+  isRunOutcome,
   LOG_FILE,
   OUTCOME_FILE,
   outcomeOf,

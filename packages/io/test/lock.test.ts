@@ -169,3 +169,14 @@ test("16 processes that queue behind a killed holder are all served, one at a ti
   expect(results.filter(({ stdout }) => stdout !== "")).toHaveLength(1);
   expect([box.read("count"), listDir(box.root)]).toEqual(["240", ["count", "ready"]]);
 });
+
+test("a field of the owner that makes no sense neither frees a live lock nor holds a stale one", async () => {
+  await expect(recoveries(heldBy({ start_mark: 7, identity: null }))).rejects.toMatchObject({
+    code: "lock_held",
+    message: expect.stringContaining("an unknown writer"),
+  });
+  for (const pid of [0, -1])
+    expect(await recoveries(heldBy({ pid, epoch_ts: 1 }))).toEqual([
+      expect.stringContaining("which is gone"),
+    ]);
+});

@@ -1,6 +1,6 @@
 import type { Payload } from "@dwp/journal";
 
-const CLASS_NAMES = ["C1", "C2", "C3", "C4", "C5", "C6", "C7"] as const;
+export const CLASS_NAMES = ["C1", "C2", "C3", "C4", "C5", "C6", "C7"] as const;
 
 export type EscalationClass = (typeof CLASS_NAMES)[number];
 

@@ -125,3 +125,22 @@ describe("messages", () => {
     });
   });
 });
+
+test("a message whose body does not fit its kind is given as text, and holds up no other", async () => {
+  const { ref, dir, a, open } = await team();
+  const store = await openStore(dir, { env: {} });
+  const damaged = [
+    ["escalation", { task: "T-b", class: "C9", question: "?" }],
+    ["decision", null],
+    ["copy", { id: "../../x" }],
+  ];
+  for (const [kind, body] of damaged) await store.post({ from: "T-b", to: "lead", kind, body });
+  await escalate(a, QUESTION);
+
+  const letters = await readInbox(ref);
+  expect(letters.map(({ text }) => text)).toEqual([
+    ...damaged.map(([, body]) => JSON.stringify(body)),
+    "blocked C3 Tabs or spaces?",
+  ]);
+  expect(openEscalations(open())).toMatchObject([{ task: "T-a", ...QUESTION }]);
+});

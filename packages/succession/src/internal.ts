@@ -5,6 +5,6 @@ export { acquireLead, type Leadership } from "./leadership.ts";
 export { openStore, type StoreChoice } from "./open.ts";
 export { leadChangeSchema } from "./rules/record.ts";
 export { standBy } from "./standby.ts";
-export type { Message, Presence, Store } from "./store.ts";
+export { isMessage, type Message, type Presence, type Store } from "./store.ts";
 export { messagesDir } from "./stores/folder.ts";
 export { pastSilentMembers } from "./stores/silence.ts";

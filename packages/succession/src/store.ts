@@ -9,7 +9,8 @@ import { type Backend, MEMBER } from "./stores/backend.ts";
 import { isEtcd } from "./stores/binding.ts";
 import { waitUntil } from "./wait.ts";
 
-export type Role = "lead" | "standby" | "worker";
+const ROLES = ["lead", "standby", "worker"] as const;
+export type Role = (typeof ROLES)[number];
 
 export interface Holder {
   readonly name: string;
@@ -86,7 +87,9 @@ export class Store {
   /** The processes that are alive. */
   async members(): Promise<Member[]> {
     const holders = await this.#holders(MEMBER);
-    return holders.map((holder) => ({ ...holder, ...(holder.value as { role: Role; value: Json }) }));
+    return holders.flatMap((holder) =>
+      isHeartbeat(holder.value) ? { ...holder, role: holder.value.role, value: holder.value.value } : [],
+    );
   }
 
   /** An exclusive lease among the plan's processes, on any machine. Nothing if another has it. */
@@ -157,18 +160,22 @@ export class Store {
 
 export type Presence = Pick<Hold, "signal" | "assertHeld" | "update" | "release">;
 
-const isQueuedMessage = lazyGuard<{ message: Message }>(() =>
+const isHeartbeat = lazyGuard(() => z.object({ role: z.enum(ROLES), value: z.custom<Json>() }));
+
+export const isMessage: (value: unknown) => value is Message = lazyGuard<Message>(() =>
   z.object({
-    schema: z.literal(MESSAGE_SCHEMA),
-    message: z.object({
-      id: z.string(),
-      from: z.string(),
-      to: z.string(),
-      kind: z.string(),
-      body: z.custom<Json>(),
-      sent_at: z.custom<Instant>((value) => typeof value === "string"),
-    }),
+    // It becomes part of a file's name.
+    id: z.string().check(z.regex(/^\w+$/)),
+    from: z.string(),
+    to: z.string(),
+    kind: z.string(),
+    body: z.custom<Json>(),
+    sent_at: z.custom<Instant>((value) => typeof value === "string"),
   }),
+);
+
+const isQueuedMessage = lazyGuard(() =>
+  z.object({ schema: z.literal(MESSAGE_SCHEMA), message: z.custom<Message>(isMessage) }),
 );
 
 /** The code is not `store_unreachable`, because waiting for the store would never fix this. */

@@ -1,4 +1,5 @@
 // For dwp's own packages. Any release may change it.
 
 export { lineFinder, syntaxProblem } from "./document.ts";
+export { linesOf } from "./lines.ts";
 export { splitCommand, withPaneFlag, withPlanFlag } from "./shell/dwp-command.ts";

@@ -45,3 +45,10 @@ export class LineSplitter {
     return bytes;
   }
 }
+
+/** Each line of a stream as text. Unlike `node:readline`, it does not end one at U+2028, which JSON may hold. */
+export async function* linesOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
+  const splitter = new LineSplitter(Number.POSITIVE_INFINITY);
+  for await (const chunk of chunks) for (const { bytes } of splitter.push(chunk)) yield bytes.toString();
+  for (const { bytes } of splitter.end()) yield bytes.toString();
+}

@@ -17,12 +17,13 @@ import type { Say } from "../host/progress.ts";
 import { fetchRef, laneRef, patiently, pushRefs, type Remote, trackingRef } from "../remote/git-remote.ts";
 import { readBlobs } from "../remote/publication.ts";
 import {
+  isJob,
   JOB_KIND,
   type Job,
   jobQueue,
   liveWorkers,
   REPORT_FILE,
-  type Report,
+  readReport,
   reportQueue,
   type Worker,
 } from "../worker/protocol.ts";
@@ -95,7 +96,7 @@ export async function recall(
 ): Promise<RunOutcome> {
   const { store, leadership } = lead;
   await leadership.assertHeld();
-  const isItsJob = ({ body }: Message): boolean => (body as unknown as Job).run === run.id;
+  const isItsJob = ({ body }: Message): boolean => isJob(body) && body.run === run.id;
   const job = (await store.inbox(jobQueue(worker.instance))).find(isItsJob);
   if (job) await store.take(job);
   const patience = AbortSignal.timeout(RECALL_MS);
@@ -152,7 +153,7 @@ async function takeReport(
     `${commit}:${REPORT_FILE}`,
     `${commit}:${LOG_FILE}`,
   ]);
-  const { outcome, intent }: Report = JSON.parse(text.toString());
+  const { outcome, intent } = readReport(text.toString());
   writeAtomic(join(run.dir, LOG_FILE), log);
   if (run.mode === "read_only") return outcome;
 

@@ -30,22 +30,26 @@ export interface Publication {
   readonly redacted: Readonly<Record<string, string>>;
 }
 
-export async function readPublication(root: string, commit: string): Promise<Publication> {
-  const source = `${commit}:${PUBLICATION_FILE}`;
-  const document = orThrow(parseDocument(await git(root, ["cat-file", "blob", source]), source));
-  const id = patterned(/^[0-9a-f]{40,64}$/, "a commit or a digest");
-  const schema = z.object({
+export const objectId = (): z.ZodMiniString<string> => patterned(/^[0-9a-f]{40,64}$/, "a commit or a digest");
+
+export function publicationSchema(): z.ZodMiniType<Publication> {
+  return z.object({
     schema: z.literal(PUBLICATION_SCHEMA),
     plan: z.string(),
     lead: z.optional(z.object({ name: z.string(), epoch: z.int() })),
     last_seq: z.int(),
-    work: id,
+    work: objectId(),
     by_hand: z.optional(z.boolean()),
-    refs: z.record(z.string(), id),
+    refs: z.record(z.string(), objectId()),
     addons: z.array(z.string()),
-    redacted: z.record(z.string(), id),
+    redacted: z.record(z.string(), objectId()),
   });
-  const checked = validate(schema, document.value);
+}
+
+export async function readPublication(root: string, commit: string): Promise<Publication> {
+  const source = `${commit}:${PUBLICATION_FILE}`;
+  const document = orThrow(parseDocument(await git(root, ["cat-file", "blob", source]), source));
+  const checked = validate(publicationSchema(), document.value);
   if (checked.ok) return checked.value;
   throw badPublication(describeProblems(PUBLICATION_FILE, checked.problems).join("; "));
 }

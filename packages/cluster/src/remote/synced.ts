@@ -1,13 +1,16 @@
 /* What a plan folder last pushed to a remote or pulled from it, so that the next exchange handles only what changed. */
 import { mkdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { explained, isFile, listDir, readText, withLock, writeAtomic } from "@dwp/io";
+import { explained, listDir, readText, withLock, writeAtomic } from "@dwp/io";
 import { tryGit } from "@dwp/io/git";
 import type { PlanRef } from "@dwp/ledger";
 import { listPlanFiles } from "@dwp/outcomes";
 import { pastSilentMembers } from "@dwp/succession/internal";
+import { unlessRefused } from "@dwp/wire";
+import { lazyGuard, parseIfValid } from "@dwp/wire/schema";
+import * as z from "zod/mini";
 import type { Remote } from "./git-remote.ts";
-import type { Publication } from "./publication.ts";
+import { objectId, type Publication, publicationSchema } from "./publication.ts";
 
 const FOLDER = ".remote";
 const SCHEMA = "dwp/synced/v1";
@@ -21,6 +24,15 @@ export interface Synced {
   readonly stamps: Readonly<Record<string, string>>;
 }
 
+const isStored = lazyGuard<Synced>(() =>
+  z.object({
+    schema: z.literal(SCHEMA),
+    commit: objectId(),
+    publication: publicationSchema(),
+    stamps: z.record(z.string(), z.string()),
+  }),
+);
+
 export function filesToPublish(dir: string): string[] {
   return listPlanFiles(dir).filter((file) => !PROCESS_NOTE.test(file));
 }
@@ -30,12 +42,12 @@ export function stampOf(dir: string, file: string): string {
   return `${stats?.ino} ${stats?.size} ${stats?.ctimeNs}`;
 }
 
+/** A damaged file counts as absent: the next exchange then handles everything, and writes it anew. */
 export async function readSynced(dir: string, remote: Remote): Promise<Synced | undefined> {
   const path = pathOf(dir, remote);
-  if (!isFile(path)) return undefined;
-  const { schema, ...synced } = JSON.parse(readText(path));
+  const synced = parseIfValid(unlessRefused(() => readText(path)) ?? "", isStored);
   // The folder may have been copied here from another clone.
-  const isKnown = schema === SCHEMA && (await tryGit(remote.root, ["cat-file", "-t", synced.commit]));
+  const isKnown = synced && (await tryGit(remote.root, ["cat-file", "-t", synced.commit]));
   return isKnown ? synced : undefined;
 }
 

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Message, Presence, Store } from "@dwp/succession/internal";
 import type { Json } from "@dwp/wire";
 import { doJob, type JobContext } from "./job.ts";
-import { JOB_KIND, type Job, jobQueue, OFFER_SCHEMA, type Offer, reportQueue } from "./protocol.ts";
+import { JOB_KIND, jobOf, jobQueue, OFFER_SCHEMA, type Offer, reportQueue } from "./protocol.ts";
 
 export interface WorkerSetup {
   readonly name: string;
@@ -107,5 +107,3 @@ export class Shift {
     } satisfies Offer as unknown as Json;
   }
 }
-
-const jobOf = ({ body }: Message): Job => body as unknown as Job;

@@ -102,6 +102,29 @@ const isProcessNote = lazyGuard<ProcessNote>(() =>
   }),
 );
 
+export const isRunOutcome: (value: unknown) => value is RunOutcome = lazyGuard<RunOutcome>(() =>
+  z.object({
+    status: z.enum(STATUSES),
+    reason: z.optional(z.string()),
+    text: z.string(),
+    started: z.boolean(),
+    timed_out: z.optional(z.boolean()),
+    tokens: z.optional(
+      z.object({
+        input: z.number(),
+        output: z.number(),
+        cache_read: z.number(),
+        cache_write: z.number(),
+        total: z.number(),
+      }),
+    ),
+    cost_usd: z.optional(z.number()),
+    resets_at: z.optional(z.string()),
+    limit_warning: z.optional(z.boolean()),
+    context_pct: z.optional(z.number()),
+  }),
+);
+
 const FITS: { [K in keyof Facts]: (value: unknown) => value is Facts[K] } = {
   run: lazyGuard<Facts["run"]>(() =>
     z.object({
@@ -120,28 +143,7 @@ const FITS: { [K in keyof Facts]: (value: unknown) => value is Facts[K] } = {
       timeout_seconds: z.number(),
     }),
   ),
-  outcome: lazyGuard<RunOutcome>(() =>
-    z.object({
-      status: z.enum(STATUSES),
-      reason: z.optional(z.string()),
-      text: z.string(),
-      started: z.boolean(),
-      timed_out: z.optional(z.boolean()),
-      tokens: z.optional(
-        z.object({
-          input: z.number(),
-          output: z.number(),
-          cache_read: z.number(),
-          cache_write: z.number(),
-          total: z.number(),
-        }),
-      ),
-      cost_usd: z.optional(z.number()),
-      resets_at: z.optional(z.string()),
-      limit_warning: z.optional(z.boolean()),
-      context_pct: z.optional(z.number()),
-    }),
-  ),
+  outcome: isRunOutcome,
   supervisor: isProcessNote,
   agent: isProcessNote,
   handle: lazyGuard<Facts["handle"]>(() => z.object({ id: z.string() })),

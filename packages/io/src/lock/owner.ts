@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
-import { instantOf } from "@dwp/wire";
+import { instantOf, isJsonObject, stringOf } from "@dwp/wire";
 import { errorCode } from "../files/errors.ts";
 import { isProcessAlive, processStartMark } from "../process/table.ts";
 
@@ -20,7 +20,7 @@ export interface Owner {
   readonly pid_namespace?: string | undefined;
   readonly start_mark?: string | undefined;
   /** Tells one hold from the next by the same process. */
-  readonly token?: string;
+  readonly token?: string | undefined;
 }
 
 /** What was read from an owner file. `owner` is absent if the file is missing or makes no sense. */
@@ -50,12 +50,28 @@ export function readOwner(path: string): Sighting {
   let text = "";
   try {
     text = readFileSync(path, "utf8");
-    const owner = JSON.parse(text) as Owner | null;
-    return typeof owner?.epoch_ts === "number" ? { text, owner } : { text };
+    const owner = ownerIn(JSON.parse(text));
+    return owner ? { text, owner } : { text };
   } catch (error) {
     if (error instanceof SyntaxError || errorCode(error) === "ENOENT") return { text };
     throw error;
   }
+}
+
+/** Its holder may be alive, so a file with a time is an owner's. A field that makes no sense counts as unknown. */
+function ownerIn(value: unknown): Owner | undefined {
+  if (!isJsonObject(value) || typeof value.epoch_ts !== "number") return undefined;
+  return {
+    epoch_ts: value.epoch_ts,
+    host: stringOf(value.host) ?? "an unknown host",
+    identity: stringOf(value.identity) ?? "an unknown writer",
+    // To the system, zero and below name whole groups of processes.
+    pid: typeof value.pid === "number" && value.pid > 0 ? value.pid : Number.NaN,
+    ts: stringOf(value.ts) ?? "at an unknown time",
+    pid_namespace: stringOf(value.pid_namespace),
+    start_mark: stringOf(value.start_mark),
+    token: stringOf(value.token),
+  };
 }
 
 export function isGone(owner: Owner): boolean {

@@ -7,13 +7,11 @@ import type { PlanRef } from "@dwp/ledger";
 import { type Transaction, transact } from "@dwp/ledger/internal";
 import type { Message, Store } from "@dwp/succession/internal";
 import { prettyJson } from "@dwp/wire";
-import { type Decision, decisionMade } from "../escalation/decide.ts";
-import { type Question, raise } from "../escalation/events.ts";
-import { blockerIn, type Letter, letterOf } from "../post/letter.ts";
+import { decisionMade } from "../escalation/decide.ts";
+import { raise } from "../escalation/events.ts";
+import { type Letter, letterOf } from "../post/letter.ts";
 import { agentActor, LEAD } from "../post/participant.ts";
-
-/** A body is JSON, so what has no task says null. */
-type Sent<T> = Omit<T, "task"> & { readonly task: string | null };
+import { decisionIn, originalOf, questionIn } from "./bodies.ts";
 
 /** The ids of the messages whose decision is in the journal, so that a crash before `take` repeats none. */
 const mailedDecisions: Fold<Set<string>> = {
@@ -50,7 +48,7 @@ export async function fileLeadMail(
 }
 
 function belongsInJournal(message: Message): boolean {
-  return message.kind === "decision" || questionIn(message) !== undefined;
+  return (decisionIn(message) ?? questionIn(message)) !== undefined;
 }
 
 function journal(writing: Transaction, message: Message): void {
@@ -59,26 +57,17 @@ function journal(writing: Transaction, message: Message): void {
   const known = (task: string | null): string | undefined => plan.index.tasks.get(task ?? "")?.id;
   const asked = questionIn(message);
   if (asked) raise(writing, { ...asked, task: known(asked.task) }, actor);
-  if (message.kind !== "decision" || plan.history.stateOf(mailedDecisions).has(message.id)) return;
-  const decision = message.body as unknown as Sent<Decision>;
+  const decision = decisionIn(message);
+  if (!decision || plan.history.stateOf(mailedDecisions).has(message.id)) return;
   append({ ...decisionMade.draft({ ...decision, task: known(decision.task), message: message.id }), actor });
-}
-
-function questionIn(message: Message): Sent<Question> | undefined {
-  if (message.kind === "escalation") return message.body as Sent<Question>;
-  const blocker = message.kind === "notice" ? blockerIn(letterOf(message).text) : undefined;
-  return blocker && { ...blocker, task: message.from };
 }
 
 function shown(message: Message): Letter {
   const as = (text: string): Letter => letterOf({ ...message, body: { text } });
-  if (message.kind === "escalation") {
-    const asked = message.body as Sent<Question>;
-    return as(`blocked ${asked.class} ${asked.question}`);
-  }
-  if (message.kind === "decision")
-    return as(`decided: ${(message.body as unknown as Sent<Decision>).choice}`);
-  return letterOf(message.kind === "copy" ? (message.body as unknown as Message) : message);
+  const asked = message.kind === "escalation" && questionIn(message);
+  if (asked) return as(`blocked ${asked.class} ${asked.question}`);
+  const decision = decisionIn(message);
+  return decision ? as(`decided: ${decision.choice}`) : letterOf(originalOf(message) ?? message);
 }
 
 function file(planDir: string, letter: Letter): Letter {

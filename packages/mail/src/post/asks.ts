@@ -1,6 +1,6 @@
 /* An ask stays in its recipient's queue until it is answered. A stub in a queue of the sender's counts it as open. */
 import type { Message, Store } from "@dwp/succession/internal";
-import { Refusal } from "@dwp/wire";
+import { isJsonObject, Refusal, stringOf } from "@dwp/wire";
 import type { Letter } from "./letter.ts";
 import { postLetter } from "./post.ts";
 
@@ -26,7 +26,8 @@ export async function postReply(store: Store, asked: Message, from: string, text
     kind: "reply",
     body: { text, ask: asked.id },
   });
-  await store.take({ to: stubsOf(asked.from), id: String((asked.body as { stub?: string }).stub) });
+  const stub = isJsonObject(asked.body) ? stringOf(asked.body.stub) : undefined;
+  if (stub !== undefined) await store.take({ to: stubsOf(asked.from), id: stub });
   await store.take(asked);
   return letter;
 }

@@ -1,4 +1,4 @@
-import { cut, type Instant } from "@dwp/wire";
+import { cut, type Instant, type LinePiece, LineSplitter } from "@dwp/wire";
 import type { Screen } from "../account/environment.ts";
 import { agentCliOf } from "../agent-clis/index.ts";
 import { lastLine } from "../descriptor/lenient.ts";
@@ -24,22 +24,16 @@ const LONGEST_LINE = 16 * 1024 * 1024;
 /** Follows an agent CLI's output. Only its error events and exit code can mean a limit, never the agent's words. */
 export function outputReader(kind: string, screen: Screen): OutputReader {
   const { output, login } = agentCliOf(kind);
-  const decoder = new TextDecoder();
+  const splitter = new LineSplitter(LONGEST_LINE);
   let state: RunState = { text: "", windows: [] };
-  let pending = "";
-  const read = (line: string): void => {
-    state = { ...state, ...output.read(line, state) };
+  const read = (pieces: Iterable<LinePiece>): RunState => {
+    for (const { bytes } of pieces) state = { ...state, ...output.read(bytes.toString(), state) };
+    return state;
   };
   return {
-    push(chunk): AgentProgress {
-      const [first = "", ...rest] = decoder.decode(chunk, { stream: true }).split("\n");
-      const lines = [pending.length > LONGEST_LINE ? pending : pending + first, ...rest];
-      pending = lines.pop() ?? "";
-      for (const line of lines) read(line);
-      return state;
-    },
+    push: (chunk) => read(splitter.push(chunk)),
     end(exitCode, stderr): AgentReport {
-      if (pending !== "") read(pending);
+      read(splitter.end());
       return reportOf(login.advice, state, endOfRun(output, state.ending, exitCode, screen(stderr)), screen);
     },
   };

@@ -1,39 +1,11 @@
 import { readFileSync } from "node:fs";
 import type { IncomingMessage } from "node:http";
-import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { digestOf, Refusal } from "@dwp/wire";
+import { linesOf } from "@dwp/wire/internal";
 import { storeUnreachable } from "../rules/refusals.ts";
 import { STORE_FILE } from "./binding.ts";
-
-/** The gateway leaves out every field that has its zero value, and writes 64-bit numbers as strings. */
-export interface Reply {
-  readonly header?: { readonly cluster_id?: string };
-  readonly kvs?: readonly KeyValue[];
-  readonly succeeded?: boolean;
-  readonly responses?: readonly { readonly response_range?: Reply }[];
-  readonly deleted?: string;
-  readonly canceled?: boolean;
-  readonly token?: string;
-  readonly ID?: string;
-  readonly TTL?: string;
-}
-
-export interface KeyValue {
-  readonly key: string;
-  readonly value?: string;
-  readonly mod_revision: string;
-}
-
-/** An answer of etcd's own, with its gRPC status code. */
-export class EtcdError extends Error {
-  readonly status: number;
-
-  constructor(message: string, status: number) {
-    super(message);
-    this.status = status;
-  }
-}
+import { EtcdError, type Reply, replyOf } from "./etcd-reply.ts";
 
 export const NOT_FOUND = 5;
 const UNAUTHENTICATED = 16;
@@ -154,7 +126,7 @@ export class Gateway {
         .on("error", reject)
         .end(JSON.stringify(body));
     });
-    for await (const line of createInterface({ input: response })) yield this.#checked(replyOf(line));
+    for await (const line of linesOf(response)) yield this.#checked(replyOf(line));
   }
 
   #certificates(): { ca?: Buffer; cert?: Buffer; key?: Buffer } {
@@ -170,7 +142,7 @@ export class Gateway {
   }
 
   #checked(reply: Reply): Reply {
-    const cluster = reply.header?.cluster_id;
+    const cluster = reply.header.cluster_id;
     this.cluster ??= cluster;
     if (cluster === undefined || cluster === this.cluster) return reply;
     throw storeUnreachable(
@@ -198,16 +170,6 @@ export class Gateway {
         : "Check the address and its scheme (etcds:// is TLS), and DWP_ETCD_CACERT, DWP_ETCD_CERT and DWP_ETCD_KEY.",
     );
   }
-}
-
-/** A streaming call wraps each reply in `result`, and its failure in `error`. */
-function replyOf(line: string): Reply {
-  const parsed = line.startsWith("{") ? JSON.parse(line) : {};
-  const failure = typeof parsed.error === "object" ? parsed.error : parsed;
-  if (failure.message) throw new EtcdError(failure.message, failure.grpc_code ?? failure.code);
-  const reply: Reply = parsed.result ?? parsed;
-  if (!reply.header) throw new Error("the answer is not that of etcd 3.4 or later");
-  return reply;
 }
 
 function faultOf(error: NodeJS.ErrnoException): string {

@@ -1,7 +1,8 @@
 import { delimiter, dirname, join } from "node:path";
 import { writeAtomic } from "@dwp/io";
+import { git } from "@dwp/io/git";
 import { type CapturedProcess, captureProcess } from "@dwp/io/process";
-import { printable, Refusal } from "@dwp/wire";
+import { LineSplitter, printable, Refusal } from "@dwp/wire";
 import { shellWord } from "@dwp/wire/shell";
 import type { Session } from "../../shell/command.ts";
 import { selfCommand } from "../shared/self.ts";
@@ -68,34 +69,30 @@ export class Stage {
     for (const part of new Set(parts)) this.quote(part);
   }
 
-  dwp(args: readonly string[], cue: Cue = {}): Promise<CapturedProcess> {
-    return this.#run([...selfCommand(), ...args], `dwp ${args.join(" ")}`, cue);
-  }
-
-  git(...args: string[]): Promise<CapturedProcess> {
-    return this.#run(["git", ...args], `git ${args.join(" ")}`, {});
+  /** The person's own git settings, such as signing, stay out of it. */
+  git(...args: string[]): Promise<string> {
+    const env = { ...this.env, GIT_CONFIG_GLOBAL: join(this.env.HOME ?? "", ".gitconfig") };
+    return git(this.root, args, { env, signal: this.#signal });
   }
 
   async allEnded(): Promise<void> {
     await Promise.allSettled(this.#started);
   }
 
-  async #run(command: string[], name: string, { exitCode = 0, env, onLine }: Cue): Promise<CapturedProcess> {
-    let pending = "";
+  async dwp(args: readonly string[], { exitCode = 0, env, onLine }: Cue = {}): Promise<CapturedProcess> {
+    const splitter = new LineSplitter(Number.POSITIVE_INFINITY);
     const onStderr = (chunk: Buffer): void => {
-      const lines = (pending + chunk.toString()).split("\n");
-      pending = lines.pop() ?? "";
-      for (const line of lines) onLine?.(line);
+      for (const { bytes } of splitter.push(chunk)) onLine?.(bytes.toString());
     };
     const settings = { cwd: this.root, env: { ...this.env, ...env }, signal: this.#signal, diesWithUs: true };
-    const running = captureProcess({ command, onStderr, ...settings });
+    const running = captureProcess({ command: [...selfCommand(), ...args], onStderr, ...settings });
     this.#started.push(running);
     const result = await running;
     if (result.aborted)
       throw new Refusal({ code: "interrupted", message: "The demo was stopped.", next: "dwp demo" });
     if (result.exitCode === exitCode) return result;
-    const said = result.missing ? "It is not installed." : `${result.stderr}${result.stdout}`.trim();
-    throw demoFailed(`\`${name}\` exited ${result.exitCode}, not ${exitCode}.\n${said}`);
+    const said = `${result.stderr}${result.stdout}`.trim();
+    throw demoFailed(`\`dwp ${args.join(" ")}\` exited ${result.exitCode}, not ${exitCode}.\n${said}`);
   }
 }
 

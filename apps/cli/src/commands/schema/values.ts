@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
-import { createInterface } from "node:readline";
 import { readJsonFile } from "@dwp/io";
 import { describeProblems, type Json, orThrow, type Problem, parseDocument } from "@dwp/wire";
+import { linesOf } from "@dwp/wire/internal";
 
 /** A value as ajv wants it, with plain numbers. */
 export interface Value {
@@ -17,7 +17,7 @@ export async function* valuesIn(file: string): AsyncIterable<Value> {
     return;
   }
   let number = 0;
-  for await (const line of createInterface({ input: createReadStream(file), crlfDelay: Infinity })) {
+  for await (const line of linesOf(createReadStream(file))) {
     number += 1;
     if (line.trim() === "") continue;
     const source = `${file}:${number}`;
