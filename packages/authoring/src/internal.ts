@@ -3,3 +3,4 @@
 export { adoptPlan } from "./folder/adopt.ts";
 export { writeStarter } from "./folder/draft.ts";
 export { planToApprove } from "./folder/propose.ts";
+export { type ProjectCommands, projectCommands, type Suggestion, suiteOf } from "./project/commands.ts";

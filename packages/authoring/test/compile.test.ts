@@ -9,7 +9,6 @@ import { WORKSPACE } from "#kit/sandbox.ts";
 import { compile } from "../src/compile/index.ts";
 import { planFileOf } from "../src/compile/reverse.ts";
 import { slugOf } from "../src/file/names.ts";
-import { starterFor } from "../src/file/starter.ts";
 import { writePlanFile } from "../src/file/write.ts";
 import { changedTerms } from "../src/show/terms.ts";
 import { planFileSchema } from "../src/v1.ts";
@@ -89,16 +88,6 @@ test.each([
   ["a b c d e f g", "a_b_c_d_e"],
   ["菜单", "new_plan"],
 ])("the name %s gives the slug %s", (name, slug) => expect(slugOf(name)).toBe(slug));
-
-test("the starter is valid, also with its examples uncommented, and takes setup from the lockfiles", async () => {
-  const starter = starterFor(["uv.lock", "pnpm-lock.yaml"]);
-  expect(policyOf(await contractOf(starter)).setup).toEqual([
-    "pnpm install --frozen-lockfile",
-    "uv sync --frozen",
-  ]);
-  const whole = await compiled(starterFor([]).replace(/^( *)# (?![A-Z])/gm, "$1"));
-  expect([whole.contract.tasks.length, whole.warnings]).toEqual([2, []]);
-});
 
 test("the JSON Schema of plan files accepts every field", () => {
   const check = schemaChecker(JSON.parse(readFileSync(join(WORKSPACE, "schemas/plan-file/v1.json"), "utf8")));

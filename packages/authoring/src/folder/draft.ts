@@ -1,7 +1,7 @@
 import { renameSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Contract } from "@dwp/contract";
-import { createExclusive, findRepositoryRoot, isDirectory, isFile, listDir } from "@dwp/io";
+import { createExclusive, isDirectory, isFile } from "@dwp/io";
 import { openPlan, type PlanFolder, plansDirOf } from "@dwp/ledger";
 import { hasContract, MANIFEST_FILE } from "@dwp/ledger/folder";
 import { allocatePlan } from "@dwp/ledger/internal";
@@ -11,6 +11,7 @@ import { newHeading } from "../compile/contract.ts";
 import { compile } from "../compile/index.ts";
 import { isSameName, nameOf, slugOf } from "../file/names.ts";
 import { starterFor } from "../file/starter.ts";
+import { projectCommands } from "../project/commands.ts";
 import { DRAFT_FILE, readPlanFile, updateReadme, writeDraft } from "./files.ts";
 import { planLinkedTo, writeLink } from "./link.ts";
 
@@ -31,7 +32,7 @@ export interface Drafted {
 /** Writes a commented `plan.yaml` in `cwd`, and gives its path. */
 export function writeStarter(cwd: string): string {
   const file = join(cwd, "plan.yaml");
-  if (createExclusive(file, starterFor(listDir(findRepositoryRoot(cwd))))) return file;
+  if (createExclusive(file, starterFor(projectCommands(cwd)))) return file;
   throw new Refusal({
     code: "file_exists",
     message: "plan.yaml is already here, and was left as it is.",
