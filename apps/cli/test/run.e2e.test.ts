@@ -31,7 +31,7 @@ describe("the loop", () => {
     expect(plan.turns().sort()).toEqual(["T-a.1 ada lane", "T-b.1 ada lane", "T-c.1 ada in_place"]);
     expect(plan.merged().sort()).toEqual(["T-a", "T-b", "T-c"]);
     expect(plan.statements("check-tried").map(({ failed }) => failed)).toEqual([true, true, true]);
-    expect(plan.brief("T-a.1")).toContain("# Context manifest");
+    expect(plan.brief("T-a.1")).toContain("## How it is judged");
     expect(plan.repo.git("rev-parse", "main")).toBe(main);
     expect(plan.repo.git("status", "--porcelain", "--branch")).toBe(`## ${PLAN_BRANCH}`);
     expect(plan.repo.git("branch", "--format=%(refname:short)").split("\n")).toEqual([PLAN_BRANCH, "main"]);
@@ -53,9 +53,7 @@ describe("the loop", () => {
     });
     expect((await plan.run()).exitCode).toBe(0);
     expect(plan.turns()).toEqual(["T-a.1 ada lane", "T-a.2 ada lane"]);
-    expect(plan.brief("T-a.2")).toMatch(
-      /Dead ends[^#]*failed_gate.*Why the task came back[^#]*wanted-the-word/s,
-    );
+    expect(plan.brief("T-a.2")).toMatch(/The last turn.*Why the task came back[^#]*wanted-the-word/s);
     expect(plan.merged()).toEqual(["T-a"]);
   });
 

@@ -53,7 +53,7 @@ async function forLead(plan: Plan, { pane, session }: HookCall): Promise<string[
   ];
 }
 
-/** A lane's brief holds its manifest, so it needs one again only after a resume or a compaction. */
+/** A lane's brief holds its task, so it needs reminding only after a resume or a compaction. */
 async function forLane(plan: Plan, { input, session }: HookCall): Promise<string[]> {
   const task = plan.index.tasks.get(session.env.DWP_TASK ?? "");
   if (!task || input.source === "startup") return [];

@@ -1,3 +1,4 @@
+import { deadEndsOf } from "@dwp/context";
 import type { Task } from "@dwp/contract";
 import { readTail } from "@dwp/io";
 import type { Plan } from "@dwp/ledger";
@@ -6,8 +7,9 @@ import { latestObservedRunOf } from "@dwp/ledger/queries";
 import type { BriefSection } from "../brief.ts";
 
 const TAIL_BYTES = 3000;
+const REFUSALS_SHOWN = 3;
 
-/** The end of the log of each of the task's checks whose last run failed, for an agent that tries again. */
+/** For an agent that tries again: how each check last failed, and why work was refused. It needs `contextFold`. */
 export function failureSections(plan: Plan, task: Task): BriefSection[] {
   const sections: BriefSection[] = [];
   for (const { criterion } of task.gate_intent) {
@@ -15,7 +17,14 @@ export function failureSections(plan: Plan, task: Task): BriefSection[] {
     const log = run?.exitCode && run.evidencePath && findEvidenceInside(plan, run.evidencePath);
     if (log) sections.push({ title: `How ${criterion} last failed`, quoted: tailOf(log) });
   }
-  return sections;
+  // A refusal to delegate the task says nothing about the work.
+  const refusals = deadEndsOf(plan)
+    .entries.filter(({ subject }) => subject === task.id || subject === `integrate ${task.id}`)
+    .map(({ reason }) => `- ${reason}`);
+  return [
+    ...sections,
+    { title: "Why earlier work was refused", quoted: refusals.slice(-REFUSALS_SHOWN).join("\n") },
+  ];
 }
 
 /** Whole lines only: half of a secret would no longer have a secret's shape. */

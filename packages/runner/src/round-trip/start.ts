@@ -1,4 +1,4 @@
-import { contextFold, deadEndsOf } from "@dwp/context";
+import { contextFold } from "@dwp/context";
 import type { Task } from "@dwp/contract";
 import {
   delegableTask,
@@ -12,11 +12,12 @@ import {
   transactDelegation,
 } from "@dwp/delegation/internal";
 import { openPlan, type Plan, type PlanRef, startTask } from "@dwp/ledger";
-import { takeTree, treeChanges } from "@dwp/ledger/internal";
+import { mergesFold, takeTree, treeChanges } from "@dwp/ledger/internal";
 import { depthRefusal, envOf, isDelegate } from "@dwp/ledger/rules";
 import { releaseLeases } from "@dwp/pool";
 import { orThrow, Refusal, someOf } from "@dwp/wire";
 import { composeBrief } from "../brief.ts";
+import { otherTaskSections } from "../briefs/other-tasks.ts";
 import { detachRun } from "../runs/detach.ts";
 import { type AgentLaunch, type AgentPlace, launchAgent } from "../runs/launch.ts";
 import { stopRun } from "../runs/watch.ts";
@@ -52,9 +53,9 @@ export async function startDelegation(ref: PlanRef, request: DelegateRequest): P
   let run: Run;
   try {
     await startTask(ref, { task: task.id });
-    plan = openPlan(ref, { folds: [contextFold] });
-    const sections = failureSections(plan, task);
-    const brief = composeBrief(plan, { task, place, sections, deadEnds: deadEndsOf(plan).entries, env });
+    plan = openPlan(ref, { folds: [contextFold, mergesFold] });
+    const sections = await otherTaskSections(plan, task);
+    const brief = composeBrief(plan, { task, place, history: failureSections(plan, task), sections, env });
     run = await launchAgent(ref, { ...arranged, task: task.id, brief });
   } catch (error) {
     await releaseLeases(lease, account, { env });
