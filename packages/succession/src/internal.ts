@@ -1,6 +1,6 @@
 // For dwp's own packages. Any release may change it.
 
-export { changeLead, type LeadVerb } from "./change.ts";
+export { changeLead, type LeadChanged, type LeadVerb } from "./change.ts";
 export { acquireLead, type Leadership } from "./leadership.ts";
 export { openStore, type StoreChoice } from "./open.ts";
 export { leadChangeSchema } from "./rules/record.ts";

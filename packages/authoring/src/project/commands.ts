@@ -24,10 +24,7 @@ const TOOLCHAINS = [node, python, go, rust, cmake, ...OTHER_TOOLCHAINS];
 
 /** The commands of the project in `dir`, to be run from there. */
 export function projectCommands(dir: string): ProjectCommands {
-  return commandsIn(projectFolder(dir));
-}
-
-export function commandsIn(folder: ProjectFolder): ProjectCommands {
+  const folder = projectFolder(dir);
   const toolchains = TOOLCHAINS.flatMap((detect) => detect(folder) ?? []);
   const runners = TASK_RUNNERS.flatMap((detect) => detect(folder) ?? []);
   const from = (found: readonly Toolchain[], kind: Kind | "rebuild"): Suggestion[] =>

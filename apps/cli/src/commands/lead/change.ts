@@ -1,7 +1,6 @@
-import { tryRecordTrail } from "@dwp/handoff/internal";
-import { depthRefusal, isDelegate } from "@dwp/ledger/rules";
+import { changePlanLead } from "@dwp/handoff/internal";
 import { addressOf, callerName, type LeadRecord } from "@dwp/succession";
-import { changeLead, type LeadVerb, openStore } from "@dwp/succession/internal";
+import type { LeadVerb } from "@dwp/succession/internal";
 import { defineCommand, type OptionValues, type Outcome, type Session } from "../../shell/command.ts";
 import { stepForPlan, WRITE_OPTIONS } from "../shared/plan.ts";
 import { EPOCH_OPTION, EXIT_CODES, LEAD_OPTIONS, leadContext, nameOf } from "./context.ts";
@@ -76,16 +75,9 @@ async function change(
 ): Promise<Outcome> {
   const { ref, choice } = leadContext(options, session);
   const name = nameOf(ref);
-  if (isDelegate(session.env)) throw depthRefusal("change who leads a plan");
   const env = { ...session.env, ...(options.scope !== undefined && { HERDR_PEERS_SCOPE: options.scope }) };
-  const store = await openStore(ref.dir, { ...choice, env });
-  const lock = { waitSeconds: ref.waitSeconds, force: ref.force, onRecovered: ref.warn };
-  const actor = { name, lock, sinceMs: performance.timeOrigin };
-  const { record, via, notices } = await changeLead(store, { ...verb, epoch: options.epoch }, actor);
-
-  // On one machine there is one journal, so the new epoch is recorded at once, in its own lead's name.
-  const caller = !store.spansMachines && record.lead ? { name: record.lead, epoch: record.epoch } : { name };
-  await tryRecordTrail({ ...ref, caller, force: false, env: { ...env, DWP_STORE: store.url } });
+  const request = { verb: { ...verb, epoch: options.epoch }, name, store: choice };
+  const { record, via, notices, store } = await changePlanLead({ ...ref, env }, request);
 
   const { sent, failed, missedNewLead } = notices;
   if (missedNewLead)
@@ -95,7 +87,7 @@ async function change(
   // A program that reads stdout gets the standard's one line.
   const { isTTY } = process.stdout;
   return {
-    json: { record, via, store: store.url, notices: { sent, failed }, next },
+    json: { record, via, store, notices: { sent, failed }, next },
     text: isTTY ? `${result}\nNext: ${next}` : result,
     next: isTTY ? undefined : next,
     exitCode: missedNewLead ? 1 : 0,
