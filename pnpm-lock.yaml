@@ -848,6 +848,9 @@ importers:
       '@dwp/abilities':
         specifier: workspace:*
         version: link:../abilities
+      '@dwp/authoring':
+        specifier: workspace:*
+        version: link:../authoring
       '@dwp/cluster':
         specifier: workspace:*
         version: link:../cluster

@@ -7,6 +7,7 @@ export {
   listDir,
   readJsonFile,
   readJsonStdin,
+  readStdin,
   readTail,
   readText,
   resolveInside,

@@ -9,7 +9,12 @@ export const DRAFT_FILE = "contract.draft.json";
 
 /** Messages name the file as it would be typed from `cwd`. */
 export async function readPlanFile(file: string, cwd: string): Promise<PlanSource> {
-  return orThrow(await parsePlanFile(readText(file), relative(cwd, file)));
+  return planFileFrom(readText(file), file, cwd);
+}
+
+/** As if `file` held this text. */
+export async function planFileFrom(text: string, file: string, cwd: string): Promise<PlanSource> {
+  return orThrow(await parsePlanFile(text, relative(cwd, file)));
 }
 
 /** As the ledger would read it from a file. */

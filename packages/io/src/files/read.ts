@@ -30,6 +30,11 @@ export function readText(path: string): string {
 
 /** `readJsonFile` for a flag whose value is `-`. */
 export async function readJsonStdin(): Promise<JsonDocument> {
+  return orThrow(parseDocument(await readStdin(), "stdin"));
+}
+
+/** `readText` for a flag whose value is `-`. */
+export async function readStdin(): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of process.stdin) {
@@ -37,7 +42,7 @@ export async function readJsonStdin(): Promise<JsonDocument> {
     assertFits(size, "stdin");
     chunks.push(chunk);
   }
-  return orThrow(parseDocument(decoded(Buffer.concat(chunks), "stdin"), "stdin"));
+  return decoded(Buffer.concat(chunks), "stdin");
 }
 
 function assertFits(size: number, path: string): void {

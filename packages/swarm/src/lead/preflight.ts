@@ -1,5 +1,6 @@
 /* Everything that can be known before the first launch, so that a night's run does not park in its first minute. */
 import { type EffectiveAbilities, effectiveAbilities } from "@dwp/abilities";
+import { readLink } from "@dwp/authoring/internal";
 import { type AgentHost, lanesRefusal, Roster, thisMachine, withOffers } from "@dwp/cluster/internal";
 import type { Task } from "@dwp/contract";
 import { delegationsOf, isOpen } from "@dwp/delegation";
@@ -19,7 +20,7 @@ import { accountNamed, NoAccount, pickAccount } from "@dwp/pool";
 import { declaredPool } from "@dwp/runner";
 import { authorize } from "@dwp/scheduler";
 import type { Store } from "@dwp/succession/internal";
-import { countOf, orThrow, Refusal } from "@dwp/wire";
+import { countOf, orThrow, Refusal, unlessRefused } from "@dwp/wire";
 import { openRepository } from "@dwp/workspace";
 import {
   branchNameRefusal,
@@ -82,7 +83,7 @@ async function checkPlan(ref: PlanRef, options: RunOptions, cluster?: Store): Pr
     repository instanceof Refusal ? repository : await branchNameRefusal(repository, plan.contract.plan),
   ].filter((one) => one instanceof Refusal);
   if (obstacles.length > 0) throw together(obstacles);
-  const checkout = await lookAtCheckout(orThrow(repository));
+  const checkout = await lookAtCheckout(orThrow(repository), unlessRefused(() => readLink(plan.dir))?.file);
   const notices = [...noticesOf(plan, open, staff), ...(await unseenWork(plan, checkout))];
   return { plan, abilities, host, staff, checkout, notices };
 }

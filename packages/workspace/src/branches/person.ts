@@ -1,4 +1,5 @@
 /* The person's own checkout. A run only looks at it, until the run has ended. */
+import { relative } from "node:path";
 import { gitIn, type Repository, tryGitIn } from "../git/repository.ts";
 import { catchUpBranch, stateOfBranch } from "./branch.ts";
 
@@ -6,19 +7,24 @@ export interface CheckoutState {
   /** `(detached)` if it is on none. */
   readonly branch: string;
   readonly head: string;
-  /** Leaving aside the plans' records. */
+  /** Leaving aside the plans' records, and the plan file. */
   readonly isClean: boolean;
+  /** The run's own plan file, absolute. Untracked, it is no work of the person's that the run would miss. */
+  readonly planFile?: string | undefined;
 }
 
 export async function lookAtCheckout(
   repository: Pick<Repository, "top" | "prefix" | "signal">,
+  planFile?: string,
 ): Promise<CheckoutState> {
-  const flags = ["--porcelain=v2", "--branch", "--no-ahead-behind", "--untracked-files=normal"];
+  const flags = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--untracked-files=normal"];
   const records = [".dwp", `${repository.prefix}.dwp`].map((folder) => `:(exclude,literal)${folder}`);
   const status = await gitIn(repository, ["--no-optional-locks", "status", ...flags, "--", ".", ...records]);
   const field = (name: string): string =>
-    new RegExp(`^# branch\\.${name} (.*)$`, "m").exec(status)?.[1] ?? "";
-  return { branch: field("head"), head: field("oid"), isClean: !/^[^#]/m.test(status) };
+    new RegExp(`(?:^|\0)# branch\\.${name} ([^\0]*)`).exec(status)?.[1] ?? "";
+  const harmless = ["", planFile && `? ${relative(repository.top, planFile)}`];
+  const isClean = status.split("\0").every((entry) => entry.startsWith("#") || harmless.includes(entry));
+  return { branch: field("head"), head: field("oid"), isClean, planFile };
 }
 
 /**
@@ -30,7 +36,7 @@ export async function bringCheckoutTo(
   branch: string,
   before: CheckoutState,
 ): Promise<string[]> {
-  const now = await lookAtCheckout(repository);
+  const now = await lookAtCheckout(repository, before.planFile);
   const { standIn } = await catchUpBranch(repository, await stateOfBranch(repository, branch));
   const isUnused = before.isClean && now.branch === before.branch && now.head === before.head;
   const isOnIt = now.branch === branch;
