@@ -624,6 +624,9 @@ importers:
 
   packages/mail:
     dependencies:
+      '@dwp/authoring':
+        specifier: workspace:*
+        version: link:../authoring
       '@dwp/io':
         specifier: workspace:*
         version: link:../io

@@ -1,3 +1,4 @@
+import { policyDependency } from "../../packages/contract/src/internal.ts";
 import { materialize, openPlan } from "../../packages/ledger/src/index.ts";
 import { parseDocument } from "../../packages/wire/src/index.ts";
 import { gitRepo, type Sandbox } from "./sandbox.ts";
@@ -75,9 +76,7 @@ export function draftContract({ tasks = [{ id: "a" }], policy, contract }: PlanS
       ],
       not_granted: [],
     },
-    dependencies: policy
-      ? [{ name: "dwp/policy/v1", kind: "pinned_input", detail: JSON.stringify(policy) }]
-      : [],
+    dependencies: policy ? [{ ...policyDependency(policy), detail: JSON.stringify(policy) }] : [],
     resource_envelope: { limits: [{ id: "hours", limit: 8, unit: "hours", enforcement: "advisory" }] },
     tasks: tasks.map((task) => ({
       id: `T-${task.id}`,

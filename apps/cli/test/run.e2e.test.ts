@@ -109,14 +109,15 @@ describe("the loop", () => {
     expect(plan.brief("T-a.2")).toContain("Later work broke AC-a");
   });
 
-  test("work outside the scope is refused whole, and sent back", async () => {
+  test("an edit outside the scope is refused, and sent back", async () => {
     const plan = await swarmPlan({
+      files: { "stray.txt": "old\n" },
       tasks: [lane("a")],
-      agents: { ada: "solve; if [ $turn = 1 ]; then echo x > stray.txt; else rm stray.txt; fi" },
+      agents: { ada: "solve; if [ $turn = 1 ]; then echo x > stray.txt; else echo old > stray.txt; fi" },
     });
     expect((await plan.run()).exitCode).toBe(0);
     expect(plan.brief("T-a.2")).toMatch(/outside the surface of T-a were changed: stray.txt/);
-    expect(plan.repo.has("stray.txt")).toBe(false);
+    expect(plan.repo.read("stray.txt")).toBe("old\n");
   });
 
   test("a conflict goes back to the agent, and markers that are left stop the merge", async () => {

@@ -8,4 +8,5 @@ export { writeStarter } from "./folder/draft.ts";
 export { readLink } from "./folder/link.ts";
 export { createPlanFile, fileTaken, type Preview, previewEdit, previewPlan } from "./folder/preview.ts";
 export { planToApprove } from "./folder/propose.ts";
+export { proposeWidening, type WideningProposal, widen } from "./folder/widen.ts";
 export { type ProjectCommands, projectCommands, type Suggestion, suiteOf } from "./project/commands.ts";

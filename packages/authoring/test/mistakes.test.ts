@@ -40,7 +40,7 @@ test.each([
   ["4:5: tasks[0]: has nothing to prove it", planOf(BLOCK)],
   ["7:5: tasks[0].check: needs either `run`", planOf(`${BLOCK}check: {statement: y}`)],
   ["7:21: tasks[0].check.expect: Invalid regular expression", planOf(`${BLOCK}check: {run: y, expect: (}`)],
-  ["4:5: tasks[0].touches: is missing", planOf("{id: a, title: t, check: y}")],
+  ["4:5: tasks[0].touches: is missing", `${planOf("{id: a, title: t, check: y}")}schema: dwp/plan-file/v1\n`],
   [
     "6:5: tasks[0].touches: reads as one path; write a list: [x, z]",
     planOf(`${BLOCK.trim()}, z\n    check: y`),

@@ -2,7 +2,6 @@
  * The lockfiles that dwp knows, by name alone. Paths are relative, and use forward slashes.
  * The policy's `lockfiles` gives this table its authority, so a row may be added but must not be widened.
  */
-import { posix } from "node:path";
 
 export interface Lockfile {
   readonly name: string;
@@ -52,14 +51,14 @@ export const LOCKFILES: readonly Lockfile[] = [
 const BY_NAME = new Map(LOCKFILES.map((lockfile) => [lockfile.name, lockfile]));
 
 export function lockfileAt(path: string): Lockfile | undefined {
-  return BY_NAME.get(posix.basename(path));
+  return BY_NAME.get(nameOf(path));
 }
 
 /** Whether `path` is a lockfile that is made from `manifest`. */
 export function followsManifest(path: string, manifest: string): boolean {
   const lockfile = lockfileAt(path);
   if (!lockfile) return false;
-  const name = posix.basename(manifest);
+  const name = nameOf(manifest);
   const isNamed = (one: string): boolean =>
     one.startsWith("*") ? name.endsWith(one.slice(1)) : name === one;
   return lockfile.manifests.some(isNamed) && reaches(path, lockfile, manifest);
@@ -73,15 +72,21 @@ export function isLockedBy(path: string, other: string): boolean {
 }
 
 function reaches(path: string, { spansWorkspace }: Lockfile, file: string): boolean {
-  const [folder, other] = [posix.dirname(posix.normalize(path)), posix.dirname(posix.normalize(file))];
-  if (folder === other || !spansWorkspace) return folder === other;
+  const [own, other] = [foldersOf(path), foldersOf(file)];
+  if (!spansWorkspace) return own.join("/") === other.join("/");
   // A plan in a monorepo's subfolder knows the root as `../..`.
-  if (/^[./]+$/.test(folder)) return stepsUp(other) <= stepsUp(folder);
-  return other.startsWith(`${folder}/`);
+  if (stepsUp(own) === own.length) return stepsUp(other) <= own.length;
+  return own.every((name, at) => name === other[at]);
 }
 
-function stepsUp(folder: string): number {
-  return folder.split("/").filter((name) => name === "..").length;
+const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+const stepsUp = (folders: readonly string[]): number => folders.filter((name) => name === "..").length;
+
+function foldersOf(path: string): string[] {
+  return path
+    .split("/")
+    .slice(0, -1)
+    .filter((name) => name !== "." && name !== "");
 }
 
 function workspace(name: string, manifests: readonly string[], command: string): Lockfile {

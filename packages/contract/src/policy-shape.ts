@@ -22,12 +22,16 @@ export function policySchema() {
     suite: v1.texts(),
     retries: z.optional(retries()),
     refresh: z.optional(z.boolean()),
+    scope: z.optional(z.enum(["task", "plan"])),
+    lockfiles: z.optional(z.boolean()),
   });
 }
 
 function task() {
   return z.strictObject({
     ...v1.task().shape,
+    /** Those that the task may change. They are not in its surface, so that tasks which share one can run together. */
+    lockfiles: v1.texts(),
     description: z.optional(text()),
     read: v1.texts(),
   });

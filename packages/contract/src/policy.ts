@@ -29,9 +29,9 @@ export function testsOf(policy: Policy, task: Task): readonly string[] {
   return policy.tasks?.[task.id]?.tests ?? [];
 }
 
-/** What a task names as its own: the surface that it touches, and its tests. */
+/** What a task names as its own: the surface that it touches, its tests, and the lockfiles that it shares. */
 export function ownPathsOf(policy: Policy, task: Task): string[] {
-  return [...task.touched_surface, ...testsOf(policy, task)];
+  return [...task.touched_surface, ...testsOf(policy, task), ...(policy.tasks?.[task.id]?.lockfiles ?? [])];
 }
 
 /** In the oldest generation that can hold it, so that as many releases as possible can read the contract. */

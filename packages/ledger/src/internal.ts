@@ -14,12 +14,13 @@ export {
   checkTried,
   handoffAccepted,
   handoffWritten,
+  leftOut,
   PATHS_RECORDED,
   poolDeclared,
   taskDone,
 } from "./records/statements.ts";
 export { checkKey, TERMINAL_MARKER } from "./records/vocabulary.ts";
-export { judgeScope } from "./rules/completion.ts";
+export { protectedRefusal, scopeOf, writablePaths } from "./rules/scope.ts";
 export { ledgerIdentity, replaySnapshot, snapshotFold } from "./snapshot/project.ts";
 export { excludedPaths, takeTree, treeChanges } from "./tree/tree.ts";
 export { missingMarker } from "./verbs/append.ts";

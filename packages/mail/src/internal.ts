@@ -1,9 +1,19 @@
 // For dwp's own packages. Any release may change it.
 
+export { allow, proposeAllowance } from "./escalation/allow.ts";
+export { emptyConsentRefusal } from "./escalation/answer.ts";
 export { decisionMade } from "./escalation/decide.ts";
 export { type Question, raise, resolutionOf } from "./escalation/events.ts";
+export {
+  howToAllow,
+  leftOutOf,
+  RETRIES_TOPIC,
+  SCOPE_TOPIC,
+  scopeReminder,
+} from "./escalation/scope-question.ts";
 export { admitEscalations } from "./messages/inbox.ts";
 export { fileLeadMail } from "./messages/lead-mail.ts";
 export { awaitedBy, postReply } from "./post/asks.ts";
 export { LANE_VOCABULARY, letterOf } from "./post/letter.ts";
 export { LEAD } from "./post/participant.ts";
+export { judgeAgain } from "./steer/statements.ts";

@@ -3,12 +3,14 @@ import "@dwp/wire/internal/refusal-codes";
 declare module "@dwp/wire/internal/refusal-codes" {
   interface RefusalCodes {
     mail:
+      | "answer_widens_nothing"
       | "bad_recipient"
       | "empty_text"
       | "no_class"
       | "no_such_ask"
       | "not_in_vocabulary"
       | "nothing_to_answer"
+      | "path_not_allowable"
       | "secret_found"
       | "too_many_asks"
       | "which_escalation";

@@ -4,7 +4,7 @@ import { someOf } from "@dwp/wire";
 import { type BriefSection, bullets, clipped, paragraphs, prose, renderBrief } from "./briefs/sections.ts";
 import { judgementSection, planSection, type Terms, whatIsWanted } from "./briefs/terms.ts";
 import type { AgentPlace } from "./runs/launch.ts";
-import { writablePaths } from "./work/scope.ts";
+import { scopeRules } from "./work/scope.ts";
 
 export type { BriefSection };
 
@@ -66,14 +66,9 @@ function readerRules({ root }: Terms, { worktree }: AgentPlace): string[] {
 
 function writerRules(plan: Terms, task: Task, { worktree }: AgentPlace): string[] {
   const { scope, authorization } = plan.contract;
-  const { protect = [] } = plan.policy;
-  const scopeRules = [
-    `There, change only: ${writablePaths(plan, task).join(", ")}.`,
-    ...(protect.length > 0 ? [`Never change: ${protect.join(", ")}.`] : []),
-  ];
   return [
     `Write only inside ${worktree?.cwd ?? plan.root}.`,
-    ...scopeRules.map((rule) => clipped(rule, RULE_BYTES)),
+    ...scopeRules(plan, task).map((rule) => clipped(rule, RULE_BYTES)),
     clipped(`You may run: ${someOf(scope.allowed_command_classes, 40)}.`, RULE_BYTES),
     ...(scope.forbidden_operations.length > 0
       ? [`Forbidden: ${scope.forbidden_operations.join("; ")}.`]

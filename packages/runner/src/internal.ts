@@ -12,6 +12,14 @@ export { keptPath } from "./runs/kept.ts";
 export { type AgentPlace, launchAgent, transportOf } from "./runs/launch.ts";
 export { stopRun } from "./runs/watch.ts";
 export { type Integration, integrate } from "./work/integrate.ts";
-export { boundsOf, scopeRefusal } from "./work/scope.ts";
-export { captureTermsOf, markersRefusal, messagesOf, recipeOf, withheldRefusal } from "./work/terms.ts";
+export { boundsOf, inScopeOf, scopeRefusal } from "./work/scope.ts";
+export {
+  captureTermsOf,
+  leftOutRecords,
+  markersRefusal,
+  messagesOf,
+  recipeOf,
+  straysIn,
+  withheldRefusal,
+} from "./work/terms.ts";
 export { createWorktree, planWorktree } from "./work/worktree.ts";

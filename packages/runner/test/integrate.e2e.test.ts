@@ -77,7 +77,7 @@ describe("integration", () => {
       "lib/dirty.txt",
     ],
   ])("names %s, and leaves the parent as it was and the work where it is", async (_, script, code, file) => {
-    const files = { "lib/keep.txt": "k", "lib/both.txt": "b", "lib/dirty.txt": "d" };
+    const files = { "src/b.txt": "b", "lib/keep.txt": "k", "lib/both.txt": "b", "lib/dirty.txt": "d" };
     const tasks = [{ id: "a", touches: ["src/a.txt", "lib/"] }];
     const plan = await delegablePlan({ tasks, files, policy: { protect: ["lib/keep.txt"] } });
     const { run } = await delegate(plan, `${WORK}; ${script}`);
@@ -91,6 +91,16 @@ describe("integration", () => {
     expect(stateOf(plan.repo)).toEqual(before);
     expect(plan.events().at(-1)).toMatchObject({ type: "refusal", subject: "integrate T-a" });
     expect(existsSync(join(run.cwd, file))).toBe(true);
+  });
+
+  test("sets a new file outside the surface aside, and merges the rest", async () => {
+    const plan = await delegablePlan();
+    const { run } = await delegate(plan, `${WORK}; echo x > notes.md`);
+    expect(await landDelegation(plan.ref, run)).toMatchObject({
+      files: ["src/a.txt"],
+      setAside: ["notes.md"],
+    });
+    expect(plan.repo.has("notes.md")).toBe(false);
   });
 
   test("takes a conflict once it is resolved in the worktree, and never its markers", async () => {

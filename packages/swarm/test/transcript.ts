@@ -48,6 +48,7 @@ export async function transcript(sketch: PlanSketch = {}) {
 export const captured = (more = {}) => ({
   commit: "c1",
   withheld: [],
+  setAside: [],
   hidden: [],
   hiddenSource: [],
   ...more,

@@ -3,6 +3,7 @@ import { mkdirSync, rmSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { explained } from "@dwp/io";
 import type { Refusal } from "@dwp/wire";
+import { carryingNewFiles } from "./carry.ts";
 import { isCache } from "./file-kinds.ts";
 import { gitOnFiles, indexOf, listFiles, shareIndex } from "./git/checkout-git.ts";
 import { childrenOf, entryIn, foldersOf, isWithin, pathIn } from "./git/names.ts";
@@ -24,13 +25,20 @@ export interface CheckoutRequest extends Required<Pick<Head, "commit" | "branch"
   readonly supplies?: Supplies;
   /** Keeps what tools installed or compiled since it was prepared. An agent gains time by that; a check might be misled. */
   readonly keepsCaches?: boolean;
+  /** The new files that this owner's agent left, and that are in no commit, are there afterwards too. */
+  readonly carriesNewFiles?: boolean;
   readonly signal?: AbortSignal;
   /** Hears of what the workspace's last owner had left. */
   onSaved?(saved: Saved): void;
 }
 
 /** Gives the failure of `setup`, if it fails. The workspace can be used even then. */
-export async function checkOut(workspace: Workspace, request: CheckoutRequest): Promise<Refusal | undefined> {
+export function checkOut(workspace: Workspace, request: CheckoutRequest): Promise<Refusal | undefined> {
+  const replace = (): Promise<Refusal | undefined> => replaceFiles(workspace, request);
+  return request.carriesNewFiles ? carryingNewFiles(workspace, request, replace) : replace();
+}
+
+async function replaceFiles(workspace: Workspace, request: CheckoutRequest): Promise<Refusal | undefined> {
   const { repository, path, cwd } = workspace;
   const { owner, commit, branch, base = commit, work = commit, supplies, signal } = request;
   for (const saved of await vacate(workspace)) request.onSaved?.(saved);

@@ -1,4 +1,5 @@
-export { type Captured, type CaptureTerms, capture, type Withheld } from "./capture/capture.ts";
+export { type Captured, capture, type Withheld } from "./capture/capture.ts";
+export type { CaptureTerms } from "./capture/terms.ts";
 export { type CheckoutRequest, checkOut } from "./check-out.ts";
 export { openRepository, type Repository } from "./git/repository.ts";
 export { findSupplies, type Recipe, type Supplies } from "./prepare/supplies.ts";

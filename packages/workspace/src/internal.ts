@@ -17,6 +17,7 @@ export {
 export { missingMerges } from "./branches/history.ts";
 export { catchUp, type Merge, mergeWork, type Obstacle } from "./branches/merge.ts";
 export { bringCheckoutTo, type CheckoutState, lookAtCheckout } from "./branches/person.ts";
+export { onlyCommit } from "./capture/capture.ts";
 export { isManifest } from "./file-kinds.ts";
 export { commitAt, locateRepository } from "./git/repository.ts";
 export { editedCommit } from "./git/scratch-index.ts";

@@ -39,6 +39,8 @@ const noteFile = storedFile("dwp/workspace/v1", () => ({
   run: z.optional(z.string()),
   /** It may hold something that `work` lacks, so it is not given to another task. */
   holds_more: z.optional(z.boolean()),
+  /** Whatever `work` lacks is new files, which a checkout of another commit can carry along. */
+  only_new_files: z.optional(z.boolean()),
 }));
 
 export type Note = ContentOf<typeof noteFile>;
@@ -80,5 +82,5 @@ export const notePath = (dir: string): string => join(dir, "workspace.json");
 
 /** Says that an agent is about to work there. From now on, nothing in it is thrown away. */
 export function lend(workspace: Workspace, run: string): void {
-  writeNote(workspace, { ...(noteOf(workspace) as Note), run, holds_more: true });
+  writeNote(workspace, { ...(noteOf(workspace) as Note), run, holds_more: true, only_new_files: false });
 }

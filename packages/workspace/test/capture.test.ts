@@ -82,7 +82,7 @@ describe("what is kept out of the commit", () => {
     ["a value from the person's .env", "echo 'connect(\"hunter2-xyz\")' > b.txt", "secret"],
     ["a file that no host would take", "truncate -s 51M b.txt", "size"],
   ])("%s never becomes an object, and stays in the workspace", async ([, script, cause]) => {
-    const { open, repo } = await pooled({ ".gitignore": ".env\n" });
+    const { open, repo } = await pooled({ ".gitignore": ".env\n", "stray.txt": "old\n" });
     repo.write({ ".env": "DB_PASS=hunter2-xyz\n" });
     const lane = await open();
     const { changes, withheld } = await lane.turn(`echo new > a.txt; ${script}`, {

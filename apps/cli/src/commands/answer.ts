@@ -1,12 +1,13 @@
 import { type Escalation, openPlan, type Plan } from "@dwp/ledger";
 import { findTask } from "@dwp/ledger/queries";
 import { answer, findEscalation, matchingEscalations } from "@dwp/mail";
-import { admitEscalations } from "@dwp/mail/internal";
+import { admitEscalations, emptyConsentRefusal, scopeReminder } from "@dwp/mail/internal";
 import { orThrow, Refusal } from "@dwp/wire";
 import { defineCommand, type Outcome } from "../shell/command.ts";
 import { usageError } from "../shell/usage.ts";
-import { confirmAtTerminal, personName } from "./shared/confirm.ts";
 import { planRef, stepForPlan, WRITE_OPTIONS } from "./shared/plan.ts";
+import { allowPaths } from "./steer/allow.ts";
+import { confirmSpeaker, howSaid, speakerOf } from "./steer/speaker.ts";
 
 interface Reply {
   readonly task?: string;
@@ -23,6 +24,11 @@ export const command = defineCommand({
     task: { value: "TASK", help: "the task that waits; default: the only open escalation" },
     seq: { value: "SEQ", number: "integer", help: "the escalation, where a task has several" },
     text: { value: "TEXT", help: "your answer, as a flag" },
+    allow: {
+      value: "PATH",
+      repeatable: true,
+      help: "amend the plan, so that the task may also change this file, folder or glob",
+    },
     by: { value: "NAME", help: "the person who answers; default: git's user.name" },
     "relayed-by": { value: "AGENT", help: "the agent that passes the person's words on" },
     ...WRITE_OPTIONS,
@@ -34,19 +40,29 @@ export const command = defineCommand({
     const forPlan = (step: string): string => stepForPlan(step, ref.dir, session);
     const { task, text } = readWords(plan, options, words);
     const choice = { task, seq: options.seq };
+    if (options.allow.length > 0) {
+      const wanted = task ?? orThrow(findEscalation(plan, choice)).task;
+      return allowPaths(ref, { task: wanted, paths: options.allow, text, ...speakerOf(options) }, session);
+    }
     if (text === undefined) return listing(orThrow(matchingEscalations(plan, choice)), forPlan);
 
     const asked = orThrow(findEscalation(plan, choice));
-    const confirmed =
-      options["relayed-by"] === undefined &&
-      (await confirmAtTerminal(`${describe(asked)}\nRecord your answer?`, session));
-    // A caller with a pane and no terminal is an agent, whatever it says.
-    const relayedBy = options["relayed-by"] ?? (confirmed ? undefined : ref.caller?.name);
-    const authority = options.by ?? (await personName(session));
-    const { seq } = await answer(ref, { seq: asked.seq, text, authority, confirmed, relayedBy });
-    const how = relayedBy ? `, relayed by ${relayedBy}` : confirmed ? "" : ", unconfirmed (no terminal)";
+    orThrow(emptyConsentRefusal(plan, asked, text));
+    const speaker = await confirmSpeaker(
+      `${describe(asked)}\nRecord your answer?`,
+      ref,
+      speakerOf(options),
+      session,
+    );
+    const { confirmed, relayedBy } = speaker;
+    const { seq } = await answer(ref, { ...speaker, seq: asked.seq, text });
+    const lines = [
+      `Answered ${asked.class} for ${asked.task ?? "the plan"}, at seq ${seq}${howSaid(speaker)}.`,
+      ...scopeReminder(plan, asked).map(forPlan),
+      `Next: ${forPlan("dwp run, or by hand dwp next")}`,
+    ];
     return {
-      text: `Answered ${asked.class} for ${asked.task ?? "the plan"}, at seq ${seq}${how}.\nNext: ${forPlan("dwp run, or by hand dwp next")}`,
+      text: lines.join("\n"),
       json: {
         seq,
         escalation: asked.seq,
@@ -60,9 +76,14 @@ export const command = defineCommand({
 });
 
 /** `dwp answer T-a` asks what T-a waits for: it must not become the answer "T-a". */
-function readWords(plan: Plan, flags: Reply & { seq?: number }, [first, second]: readonly string[]): Reply {
+function readWords(
+  plan: Plan,
+  flags: Reply & { seq?: number; allow: readonly string[] },
+  [first, second]: readonly string[],
+): Reply {
   if (first === undefined) return flags;
   const isChosen = flags.task !== undefined || flags.seq !== undefined;
+  if (flags.allow.length > 0 && !isChosen) return { task: first, text: second ?? flags.text };
   const isTask =
     second !== undefined || flags.text !== undefined || (!isChosen && plan.index.tasks.has(first));
   if (!isTask) return { task: flags.task, text: first };

@@ -4,6 +4,7 @@ import {
   type Criterion,
   commandName,
   type Limit,
+  type Policy,
   policyOf,
   type Task,
 } from "@dwp/contract";
@@ -17,6 +18,7 @@ import { unique } from "../values.ts";
 import { type Check, checksOf, criterionOf } from "./checks.ts";
 import * as defaults from "./defaults.ts";
 import { policyFor } from "./policy.ts";
+import { namesNoPaths, splitTouches, touchesOf, WHOLE_REPOSITORY } from "./touches.ts";
 
 /** The parts of a contract that no plan file sets. An amendment takes them from the live contract. */
 export type Heading = Pick<Contract, "schema" | "spec_version" | "plan" | "created_at"> & {
@@ -71,7 +73,7 @@ export function contractFor(plan: PlanFile, heading: Heading, live?: Contract): 
     ],
     resource_envelope: { limits: limits.length > 0 ? limits : [defaults.FALLBACK_LIMIT] },
     scheduling: plan.scheduling,
-    tasks: plan.tasks.map((task, at) => taskOf(task, checksByTask[at] ?? [])),
+    tasks: plan.tasks.map((task, at) => taskOf(task, checksByTask[at] ?? [], policy)),
   };
 }
 
@@ -82,12 +84,12 @@ export function limitOf(id: string, entry: LimitEntry): Limit {
   return { id, limit, unit, enforcement, metering_source, reserve };
 }
 
-function taskOf(task: TaskEntry, checks: readonly Check[]): Task {
+function taskOf(task: TaskEntry, checks: readonly Check[], policy: Policy): Task {
   return {
     id: fullId("T", task.id),
     title: task.title,
     prerequisites: listOf(task.after).map((name) => fullId("T", name)),
-    touched_surface: surfaceOf(task),
+    touched_surface: splitTouches(touchesOf(task), policy).surface,
     gate_intent: checks.map(({ criterion, text }) => ({ criterion: criterion.id, check: text })),
   };
 }
@@ -98,12 +100,10 @@ function criteriaOf(plan: PlanFile, checks: readonly Check[]): Criterion[] {
   return [...new Map(all.map((criterion) => [canonicalJson(criterion), criterion])).values()];
 }
 
-export function surfaceOf(task: TaskEntry): string[] {
-  return listOf(task.touches ?? task.child?.repo);
-}
-
-function touchedPaths(plan: PlanFile): string[] {
-  return unique(plan.tasks.flatMap((task) => [...surfaceOf(task), ...listOf(task.tests)]));
+function touchedPaths({ scope, tasks }: PlanFile): string[] {
+  const named = unique(tasks.flatMap((task) => [...touchesOf(task), ...listOf(task.tests)]));
+  if (scope !== "plan" && !tasks.some(namesNoPaths)) return named;
+  return [WHOLE_REPOSITORY, ...named.filter((path) => /^(\.\.)?\//.test(path))];
 }
 
 function commandsOf(plan: PlanFile, checks: readonly Check[]): string[] {

@@ -11,11 +11,12 @@ import { readUnit } from "@dwp/resources";
 import type { FieldPath, Problem } from "@dwp/wire";
 import { fullId, shortId } from "../file/names.ts";
 import { listOf, type PlanFile, type TaskEntry } from "../file/schema.ts";
+import { PLAN_FILE_V1 } from "../file/schema-v1.ts";
 import { didYouMean } from "../file/suggest.ts";
 import { isSame } from "../values.ts";
 import { type Check, checksOf } from "./checks.ts";
-import { surfaceOf } from "./contract.ts";
 import { listsWithoutBrackets, slipsIn } from "./slips.ts";
+import { namesNoPaths, touchesOf } from "./touches.ts";
 
 const FIELDS: Readonly<Record<string, string>> = {
   prerequisites: "after",
@@ -29,7 +30,7 @@ const FIELDS: Readonly<Record<string, string>> = {
 /** What is wrong with a plan whose shape is right, by its path in the plan file. */
 export function mistakesIn(plan: PlanFile, contract: Contract): Problem[] {
   const own = [
-    ...inEachTask(plan, (task) => taskMistakes(task, contract)),
+    ...inEachTask(plan, (task) => taskMistakes(task, plan, contract)),
     ...listsWithoutBrackets(plan),
     ...clashingCriteria(plan),
     ...contradictions(plan),
@@ -71,7 +72,7 @@ function inEachTask(plan: PlanFile, find: (task: TaskEntry) => Iterable<Problem>
   );
 }
 
-function* taskMistakes(task: TaskEntry, contract: Contract): Iterable<Problem> {
+function* taskMistakes(task: TaskEntry, { schema }: PlanFile, contract: Contract): Iterable<Problem> {
   const checks = checksOf(task);
   // `checks: []` says that a task has none, as one of another tool's plan may; but a contract needs one somewhere.
   if (checks.length === 0 && (task.checks === undefined || contract.acceptance.criteria.length === 0)) {
@@ -80,7 +81,7 @@ function* taskMistakes(task: TaskEntry, contract: Contract): Iterable<Problem> {
       message: "has nothing to prove it; add a `check` command, or a `signoff` for a person",
     };
   }
-  if (surfaceOf(task).length === 0) {
+  if (touchesOf(task).length === 0 || (schema === PLAN_FILE_V1 && namesNoPaths(task))) {
     yield { path: ["touches"], message: "is missing; list the files or folders that the task may change" };
   }
   if (/^(true|false|yes|no)$/i.test(String(task.signoff))) {

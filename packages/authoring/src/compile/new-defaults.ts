@@ -10,6 +10,7 @@ export const NEW_DEFAULTS: Policy = {
   shell: "bash",
   retries: 1,
   refresh: true,
+  lockfiles: true,
 };
 
 /** The new defaults that hold for a plan file. `approved` is the policy that it would amend. */

@@ -4,14 +4,15 @@ import {
   indexContract,
   isRunnable,
   overlapsAmong,
-  ownPathsOf,
   policyOf,
   type Task,
+  testsOf,
 } from "@dwp/contract";
 import { literalBase, surfacesOverlap } from "@dwp/io";
 import type { Problem } from "@dwp/wire";
 import { shortId } from "../file/names.ts";
-import type { PlanFile } from "../file/schema.ts";
+import type { PlanFile, TaskEntry } from "../file/schema.ts";
+import { namesNoPaths, WHOLE_REPOSITORY } from "./touches.ts";
 
 const MOST_COMPARISONS = 200_000;
 const TOO_MANY = "too many tasks have globs in one folder to rule out an overlap; list plain paths instead";
@@ -25,15 +26,14 @@ export function markParallel(
   contract: Contract,
   live: Contract | undefined,
 ): { contract: Contract; warnings: Problem[] } {
-  const asking = contract.tasks.filter((_, at) => plan.tasks[at]?.parallel ?? plan.parallel);
-  const unmet = unmetConditions(contract, asking);
+  const entries = new Map(contract.tasks.map(({ id }, at) => [id, plan.tasks[at] as TaskEntry]));
+  const runsAlone = ({ id }: Task): boolean => namesNoPaths(entries.get(id) as TaskEntry);
+  const asking = contract.tasks.filter(
+    (task) => entries.get(task.id)?.parallel ?? (plan.parallel && !runsAlone(task)),
+  );
+  const unmet = unmetConditions(contract, asking, runsAlone);
   // What was approved stands: a plan from another tool may have marks that we would not have set.
-  const approved =
-    live &&
-    unmetConditions(
-      live,
-      live.tasks.filter((task) => task.parallel_safe),
-    );
+  const approved = live && unmetConditions(live, markedIn(live));
 
   const warnings: Problem[] = [];
   const tasks = contract.tasks.map((task, at) => {
@@ -48,9 +48,29 @@ export function markParallel(
   return { contract: { ...contract, tasks }, warnings };
 }
 
-function unmetConditions(contract: Contract, tasks: readonly Task[]): Map<string, string[]> {
+/** Takes the mark from each task that a wider surface has made overlap another. */
+export function unmarkOverlapping(contract: Contract, live: Contract): Contract {
+  const runsAlone = ({ touched_surface }: Task): boolean => touched_surface.join() === WHOLE_REPOSITORY;
+  const [before, now] = [live, contract].map((one) => unmetConditions(one, markedIn(one), runsAlone));
+  const tasks = contract.tasks.map((task) => {
+    const { parallel_safe: _, ...unmarked } = task;
+    return now?.get(task.id)?.some((reason) => !before?.get(task.id)?.includes(reason)) ? unmarked : task;
+  });
+  return { ...contract, tasks };
+}
+
+function markedIn({ tasks }: Contract): Task[] {
+  return tasks.filter((task) => task.parallel_safe);
+}
+
+/** A task that `runsAlone` is never beside another, so it overlaps none. */
+function unmetConditions(
+  contract: Contract,
+  tasks: readonly Task[],
+  runsAlone: (task: Task) => boolean = () => false,
+): Map<string, string[]> {
   if (generationOf(contract) === "v6") return new Map(tasks.map(({ id }) => [id, ["the plan is v6"]]));
-  const overlaps = overlapsOf(contract, tasks);
+  const overlaps = overlapsOf(contract, tasks, runsAlone);
   return new Map(
     tasks.map((task) => {
       const reasons = [overlaps.get(task.id), unboundedOutput(task), gatesElsewhere(task, contract)];
@@ -60,15 +80,21 @@ function unmetConditions(contract: Contract, tasks: readonly Task[]): Map<string
 }
 
 /** The reason, for each of `tasks` that writes the same files as a sibling which no prerequisite orders it with. */
-function overlapsOf(contract: Contract, tasks: readonly Task[]): Map<string, string> {
+function overlapsOf(
+  contract: Contract,
+  tasks: readonly Task[],
+  runsAlone: (task: Task) => boolean,
+): Map<string, string> {
   const open = new Set(tasks.map(({ id }) => id));
-  const writable = (id: string): string[] =>
-    ownPathsOf(policyOf(contract), indexContract(contract).tasks.get(id) as Task);
+  const writable = (id: string): string[] => {
+    const task = indexContract(contract).tasks.get(id) as Task;
+    return [...task.touched_surface, ...testsOf(policyOf(contract), task)];
+  };
   // The contract compares only plain paths, so each glob is cut back to its folder. That finds every pair that might
   // overlap, for an exact check.
   const widened = indexContract(contract).order.map((task) => ({
     ...task,
-    parallel_safe: true,
+    parallel_safe: !runsAlone(task),
     touched_surface: writable(task.id).map((pattern) => `./${literalBase(pattern)}`),
   }));
 

@@ -5,16 +5,19 @@ import { type CheckEntry, listOf, type PlanFile, type TaskEntry } from "../file/
 import { withoutEmpty } from "../values.ts";
 import type { Check } from "./checks.ts";
 import { newDefaultsFor } from "./new-defaults.ts";
+import { splitTouches, touchesOf } from "./touches.ts";
 
 /** Names every setting, so that the compiler finds one that the policy has and this file forgot. */
 type Every<T> = { [Name in keyof Required<T>]: T[Name] };
 
 /** Holds only what was set, and the new defaults, so that a v1 plan with no settings has no policy at all. */
 export function policyFor(plan: PlanFile, checks: readonly Check[], approved?: Policy): Policy {
-  return { ...newDefaultsFor(plan, approved), ...withoutEmpty(planSettings(plan, checks)) };
+  const defaults = newDefaultsFor(plan, approved);
+  return { ...defaults, ...withoutEmpty(planSettings(plan, checks, defaults)) };
 }
 
-function planSettings(plan: PlanFile, checks: readonly Check[]): Every<Policy> {
+function planSettings(plan: PlanFile, checks: readonly Check[], defaults: Policy): Every<Policy> {
+  const shared = { lockfiles: plan.lockfiles ?? defaults.lockfiles };
   return {
     context: plan.context?.trim(),
     read: listOf(plan.read),
@@ -29,14 +32,17 @@ function planSettings(plan: PlanFile, checks: readonly Check[]): Every<Policy> {
     suite: listOf(plan.suite).map((command) => command.trim()),
     retries: plan.retries,
     refresh: plan.refresh,
+    scope: plan.scope,
+    lockfiles: plan.lockfiles,
     checks: byId(checks, ({ criterion, entry }) => [criterion.id, checkSettings(entry)]),
-    tasks: byId(plan.tasks, (task) => [fullId("T", task.id), taskSettings(task)]),
+    tasks: byId(plan.tasks, (task) => [fullId("T", task.id), taskSettings(task, shared)]),
     invariants: byId(plan.invariants ?? [], ({ id, check }) => [fullId("INV", id), { check: check?.trim() }]),
   };
 }
 
-function taskSettings(task: TaskEntry): Every<TaskPolicy> {
+function taskSettings(task: TaskEntry, policy: Policy): Every<TaskPolicy> {
   return {
+    lockfiles: splitTouches(touchesOf(task), policy).lockfiles,
     description: task.description?.trim(),
     read: listOf(task.read),
     tests: listOf(task.tests),

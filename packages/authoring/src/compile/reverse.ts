@@ -54,7 +54,7 @@ function entriesOf(contract: Contract): PlanFile {
     ),
     tasks: contract.tasks.map((task) => taskEntry(task, contract)),
   };
-  const implied = contractFor(work, contract).scope;
+  const implied = contractFor({ ...work, scope: settings.scope }, contract).scope;
   const limits = unless(resource_envelope.limits, [defaults.FALLBACK_LIMIT]) ?? [];
   return withoutEmpty({
     name: work.name,
@@ -81,13 +81,14 @@ function entriesOf(contract: Contract): PlanFile {
 
 function taskEntry(task: Task, contract: Contract): TaskEntry {
   const checks = checkEntries(task, contract);
+  const { lockfiles = [], ...settings } = policyOf(contract).tasks?.[task.id] ?? {};
   const entry = withoutEmpty({
     id: shortId(task.id),
     title: task.title,
     after: task.prerequisites.map(shortId),
-    touches: task.touched_surface,
+    touches: [...task.touched_surface, ...lockfiles],
     parallel: task.parallel_safe || undefined,
-    ...policyOf(contract).tasks?.[task.id],
+    ...settings,
   });
   return checks.length === 1 ? { ...entry, check: checks[0] } : { ...entry, checks };
 }

@@ -27,6 +27,11 @@ export function planFileSchema() {
     shell: optional("the shell that runs checks and `setup`", z.enum(["bash", "sh"])),
     suite: optional("the repository's whole test command, or several: tests, lint, types", texts()),
     retries: optional("how often `dwp run` repeats a failed check before it blames the work", retries()),
+    scope: optional(
+      "what binds an agent: its task's `touches`, or the plan's `paths`",
+      z.enum(["task", "plan"]),
+    ),
+    lockfiles: optional("whether a lockfile may change with its manifest", z.boolean()),
     refresh: optional("whether files that a check refreshes join the work", z.boolean()),
   });
 }
@@ -34,6 +39,10 @@ export function planFileSchema() {
 function task() {
   return z.strictObject({
     ...v1.task().shape,
+    touches: optional(
+      "the files, folders or globs that the task may change; without it, it runs alone",
+      texts(),
+    ),
     ...checkFields(check),
     description: optional("what is wanted and why, in Markdown", text()),
     read: optional("files to read before starting", texts()),

@@ -2,7 +2,7 @@ import { basename, join, relative, resolve } from "node:path";
 import { type Contract, planAmendment, readDraft } from "@dwp/contract";
 import { isFile } from "@dwp/io";
 import { listPlans, locatePlan, openPlan, type Plan, type PlanRef, plansDirOf } from "@dwp/ledger";
-import { hasContract, MANIFEST_FILE, unusableFolderRefusal } from "@dwp/ledger/folder";
+import { hasContract, MANIFEST_FILE, rootOf, unusableFolderRefusal } from "@dwp/ledger/folder";
 import { isTaskDone, liveApproval, storedContract } from "@dwp/ledger/queries";
 import { instantOf, orThrow, Refusal } from "@dwp/wire";
 import { shellWord } from "@dwp/wire/shell";
@@ -14,6 +14,7 @@ import { changedTerms, type TermChange } from "../show/terms.ts";
 import type { Invocation } from "./draft.ts";
 import { asDocument, DRAFT_FILE, readPlanFile } from "./files.ts";
 import { hasLink, planLinkedTo, readLink } from "./link.ts";
+import { followingLockfiles } from "./lockfiles.ts";
 
 /** What approving a plan file would do. */
 export interface Proposal {
@@ -27,6 +28,8 @@ export interface Proposal {
   /** The done tasks that would be open again. */
   readonly reopened: readonly string[];
   readonly warnings: readonly string[];
+  /** The repository's lockfiles that could then change with a manifest, though the plan does not name them. */
+  readonly lockfiles?: readonly string[];
 }
 
 export interface ProposalRequest {
@@ -56,6 +59,15 @@ export function planToApprove(file: string | undefined, { cwd, env }: Invocation
 
 /** Reads only. */
 export async function proposeApproval(ref: PlanRef, request: ProposalRequest): Promise<Proposal> {
+  const proposal = await proposalOf(ref, request);
+  if (proposal.kind === "unchanged") return proposal;
+  return {
+    ...proposal,
+    lockfiles: await followingLockfiles(proposal.contract, ref.root ?? rootOf(resolve(ref.dir))),
+  };
+}
+
+async function proposalOf(ref: PlanRef, request: ProposalRequest): Promise<Proposal> {
   const dir = resolve(ref.dir);
   orThrow(unusableFolderRefusal(dir));
   const link = readLink(dir);
@@ -77,7 +89,7 @@ export async function proposeApproval(ref: PlanRef, request: ProposalRequest): P
 /** The edits to an approved plan's file that await approval. Nothing if the file is gone or cannot be used. */
 export async function pendingAmendment(ref: PlanRef, cwd: string): Promise<Proposal | undefined> {
   try {
-    const proposal = await proposeApproval(ref, { cwd, authority: "" });
+    const proposal = await proposalOf(ref, { cwd, authority: "" });
     return proposal.kind === "amendment" ? proposal : undefined;
   } catch (error) {
     if (error instanceof Refusal) return undefined;

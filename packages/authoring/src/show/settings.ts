@@ -13,10 +13,16 @@ const PLAN_WORDING: Wording<Policy> = {
   suite: (commands) => ["suite", commands, true],
   retries: (count) => ["a failed check", `is repeated ${countOf(count, "time")} before the work is blamed`],
   refresh: (joins) => ["refreshed files", joins ? "join the work, if in scope" : "stop the task"],
+  scope: (scope) => [
+    "scope",
+    scope === "plan" ? "the plan's: `touches` is only a forecast" : "each task's own",
+  ],
+  lockfiles: (follow) => ["lockfiles", follow ? "may change with their manifests" : "only where named"],
   timeout: (seconds) => ["agent timeout", `${seconds} s`],
 };
 
 const TASK_WORDING: Wording<TaskPolicy> = {
+  lockfiles: (paths) => ["shares", paths],
   child: ({ plan, repo }) => ["child plan", `${plan} in ${repo}`],
 };
 

@@ -124,7 +124,12 @@ function taskRows(task: Task, contract: Contract): Row[] {
   return [
     ["title", task.title],
     ["after", task.prerequisites],
-    ["touches", task.touched_surface],
+    [
+      "touches",
+      task.touched_surface.join() === "."
+        ? "all that the plan may change, so it runs alone"
+        : task.touched_surface,
+    ],
     ["tests", tests],
     ["parallel", task.parallel_safe ? "yes" : undefined],
     ...taskSettingRows(settings),

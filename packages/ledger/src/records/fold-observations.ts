@@ -7,6 +7,8 @@ import {
   checkTried,
   handoffAccepted,
   handoffWritten,
+  leftOut,
+  pastForecast,
   poolDeclared,
   protectedAtStart,
   scopeWarning,
@@ -92,6 +94,12 @@ function recordAttemptFacts(records: Records, entry: Entry): void {
 
   const warning = scopeWarning.read(entry);
   if (warning) changeAttempt(records, warning.task, () => ({ outOfScope: warning.paths }));
+
+  const past = pastForecast.read(entry);
+  if (past) changeAttempt(records, past.task, () => ({ pastForecast: past.paths }));
+
+  const left = leftOut.read(entry);
+  if (left) changeAttempt(records, left.task, () => ({ setAside: left.set_aside, strays: left.strays }));
 
   const edited = protectedAtStart.read(entry);
   if (edited) changeAttempt(records, edited.task, () => ({ protectedAtStart: edited.paths }));

@@ -18,6 +18,22 @@ export const scopeWarning = defineStatement("scope-warning", () =>
   z.object({ task: z.string(), count: z.number(), paths: z.array(z.string()) }),
 );
 
+/** Under `scope: plan`, the attempt changed `count` paths that its task does not name. `paths` lists the first of them. */
+export const pastForecast = defineStatement("past-forecast", () =>
+  z.object({ task: z.string(), count: z.number(), paths: z.array(z.string()) }),
+);
+
+/** The first of the paths outside the task's scope that its agent has changed, and that its work therefore lacks. */
+export const leftOut = defineStatement("left-out", () =>
+  z.object({
+    task: z.string(),
+    /** New files. The work goes on without them. */
+    set_aside: z.array(z.string()),
+    /** Edits, moves and deletions. They hold the work up. */
+    strays: z.array(z.string()),
+  }),
+);
+
 /** Protected files had uncommitted edits when the attempt began. `paths` lists the first of them. */
 export const protectedAtStart = defineStatement("protected-at-start", () =>
   z.object({ task: z.string(), paths: z.array(z.string()) }),

@@ -95,6 +95,12 @@ export interface Attempt {
   readonly everDone: boolean;
   /** The paths outside the contract's scope that changed, as of the last `complete`. */
   readonly outOfScope: readonly string[];
+  /** Under `scope: plan`, the changed paths that the task does not name. */
+  readonly pastForecast: readonly string[];
+  /** The new files outside the task's scope that its agent left, as of its last turn. */
+  readonly setAside: readonly string[];
+  /** Likewise, the tracked files outside it that its agent changed. */
+  readonly strays: readonly string[];
   /** The protected files that had uncommitted edits when its baseline was taken. */
   readonly protectedAtStart: readonly string[];
   /** The tree before and after each recent run that changed it. */

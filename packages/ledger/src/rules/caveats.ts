@@ -26,6 +26,21 @@ export function protectedAtStartMessage(task: Task, paths: readonly string[]): s
   return `${task.id} started with uncommitted edits to protected files: ${someOf(paths)}`;
 }
 
+function pastForecastMessage(task: Task, paths: readonly string[]): string {
+  return `${task.id} went past its \`touches\`, within the plan's paths: ${someOf(paths)}`;
+}
+
+function setAsideMessage(task: Task, paths: readonly string[]): string {
+  return `${task.id} left new files outside its scope, which were set aside and are not merged: ${someOf(paths)}`;
+}
+
+const SCOPE_MESSAGES = [
+  ["outOfScope", outOfScopeMessage],
+  ["protectedAtStart", protectedAtStartMessage],
+  ["pastForecast", pastForecastMessage],
+  ["setAside", setAsideMessage],
+] as const;
+
 function personCaveats(plan: Plan): Caveat[] {
   const caveats: Caveat[] = [];
   const approval = liveApproval(plan);
@@ -58,11 +73,9 @@ function taskCaveats(plan: Plan, task: Task): Caveat[] {
       message: `${task.id} has no check, so it cannot complete until an amendment gives it one`,
     });
   }
-  if (attempt && attempt.outOfScope.length > 0) {
-    caveats.push({ kind: "out_of_scope", message: outOfScopeMessage(task, attempt.outOfScope) });
-  }
-  if (attempt && attempt.protectedAtStart.length > 0) {
-    caveats.push({ kind: "out_of_scope", message: protectedAtStartMessage(task, attempt.protectedAtStart) });
+  for (const [field, messageOf] of SCOPE_MESSAGES) {
+    const paths = attempt?.[field] ?? [];
+    if (paths.length > 0) caveats.push({ kind: "out_of_scope", message: messageOf(task, paths) });
   }
   for (const { criterion, run, authority } of attempt ? closuresOf(plan, task) : []) {
     if (authority !== undefined && !plan.records.reconciliations.get(criterion)?.confirmed) {

@@ -1,5 +1,4 @@
 import { isRunnable, type Task } from "@dwp/contract";
-import { pathMatcher } from "@dwp/io";
 import { describeTampering } from "@dwp/journal";
 import { denied, Refusal, type RefusalCode, someOf } from "@dwp/wire";
 import type { Plan } from "../plans/open.ts";
@@ -87,34 +86,6 @@ export function evidenceRefusal(task: Task, check: EvidenceCheck): EvidenceRefus
     "tree_changed",
     `files changed since ${subject}${changedSince ? `: ${someOf(changedSince)}` : ""}`,
     rerun,
-  );
-}
-
-/** The changed paths that lie outside the contract's scope, or a refusal if the attempt may not have changed them. */
-export function judgeScope(
-  plan: Plan,
-  attempt: Pick<Attempt, "byAgent">,
-  changed: readonly string[],
-  madeByChecks: readonly string[] = [],
-): string[] | Refusal {
-  const { protect = [], tasks = {} } = plan.policy;
-  const protectedPaths = changed.filter(pathMatcher(protect));
-  if (protectedPaths.length > 0) {
-    return denied(
-      "protected_path_changed",
-      `protected files changed during the attempt: ${someOf(protectedPaths)}`,
-      `Put them back as they were, or ${AMEND_HINT} to take them out of the policy's \`protect\`.`,
-    );
-  }
-  const tests = Object.values(tasks).flatMap((settings) => settings.tests ?? []);
-  const isAllowed = pathMatcher([...plan.contract.scope.allowed_paths, ...tests]);
-  const outside = changed.filter((path) => !isAllowed(path));
-  const strays = attempt.byAgent ? outside.filter((path) => !madeByChecks.includes(path)) : [];
-  if (strays.length === 0) return outside;
-  return denied(
-    "out_of_scope",
-    `files outside allowed_paths changed during an agent's attempt: ${someOf(strays)}`,
-    `Put them back as they were, or ${AMEND_HINT} to allow those paths.`,
   );
 }
 

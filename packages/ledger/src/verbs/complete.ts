@@ -5,14 +5,15 @@ import { CONTRACT_FILE } from "../plans/folder.ts";
 import type { Plan, PlanRef } from "../plans/open.ts";
 import { uncontrolledMark } from "../records/marks.ts";
 import { workMerged } from "../records/merges.ts";
-import { PATHS_RECORDED, scopeWarning, taskDone } from "../records/statements.ts";
+import { PATHS_RECORDED, pastForecast, scopeWarning, taskDone } from "../records/statements.ts";
 import type { Attempt } from "../records/types.ts";
 import { uncontrolledStatement } from "../records/vocabulary.ts";
 import { outOfScopeMessage } from "../rules/caveats.ts";
 import { closuresOf } from "../rules/closure.ts";
-import { evidenceRefusal, invariantsRefusal, judgeScope, recordsRefusal } from "../rules/completion.ts";
+import { evidenceRefusal, invariantsRefusal, recordsRefusal } from "../rules/completion.ts";
 import { invariantStandings } from "../rules/invariants.ts";
 import { findTask, liveApproval } from "../rules/preconditions.ts";
+import { judgeScope, type ScopeNotes } from "../rules/scope.ts";
 import { standingCompletion } from "../rules/window.ts";
 import { ignoredChanges } from "../tree/ignored.ts";
 import { excludedPaths, takeTree, treeChanges } from "../tree/tree.ts";
@@ -68,31 +69,31 @@ async function complete(
     const result = { task: task.id, criteria: task.gate_intent.map(({ criterion }) => criterion) };
     if (standingCompletion(plan, task) && liveApproval(plan)) return { ...result, alreadyDone: true };
 
-    const outOfScope = await judgeCompletion(plan, task, landing?.files);
-    if (outOfScope instanceof Refusal) {
-      const { code, message, next, kind } = refuse({ subject: task.id, stage: "gate" }, outOfScope);
+    const judged = await judgeCompletion(plan, task, landing?.files);
+    if (judged instanceof Refusal) {
+      const { code, message, next, kind } = refuse({ subject: task.id, stage: "gate" }, judged);
       throw new Refusal({ code, next, kind, message: `${task.id} is not done: ${message}` });
     }
     const attempt = plan.records.attempts.get(task.id) as Attempt;
     if (landing?.merge) transaction.append(workMerged.draft({ ...landing.merge, task: task.id }));
     await landing?.moveBranch();
     noteMissingControls(ref, transaction, task, attempt);
-    if (attempt.ours) recordCompletion(ref, transaction, task, outOfScope);
+    if (attempt.ours) recordCompletion(ref, transaction, task, judged);
     return { ...result, alreadyDone: !attempt.ours };
   });
 }
 
-/** What `complete` would say now, with no event written: the refusal, or the changed paths that lie out of scope. */
+/** What `complete` would say now, with no event written: the refusal, or what it would note of the scope. */
 export async function judgeCompletion(
   plan: Plan,
   task: Task,
   files?: readonly string[],
-): Promise<string[] | Refusal> {
+): Promise<ScopeNotes | Refusal> {
   const refusal = recordsRefusal(plan, task);
   if (refusal) return refusal;
   const attempt = plan.records.attempts.get(task.id) as Attempt;
   const invariants = invariantsRefusal(invariantStandings(plan, attempt.startSeq), attempt);
-  if (!attempt.ours) return invariants ?? [];
+  if (!attempt.ours) return invariants ?? { outside: [], pastForecast: [] };
 
   const tree = await takeTree(plan, task);
   const evidence = await inspectEvidence(plan, task, closuresOf(plan, task), tree);
@@ -103,11 +104,13 @@ export async function judgeCompletion(
     (files
       ? judgeScope(
           plan,
+          task,
           attempt,
           files.filter((path) => !pathMatcher(excludedPaths(plan))(path)),
         )
       : judgeScope(
           plan,
+          task,
           attempt,
           await changedInAttempt(plan, attempt, tree),
           await madeByChecks(plan, attempt),
@@ -158,17 +161,17 @@ function noteMissingControls(
   }
 }
 
-function recordCompletion(
-  ref: PlanRef,
-  { plan, append }: Transaction,
-  task: Task,
-  outOfScope: readonly string[],
-): void {
-  if (outOfScope.length > 0) {
-    const paths = outOfScope.slice(0, PATHS_RECORDED).map((path) => redactSecrets(path));
-    append(scopeWarning.draft({ task: task.id, count: outOfScope.length, paths }));
-    ref.warn?.(outOfScopeMessage(task, outOfScope));
+function recordCompletion(ref: PlanRef, { plan, append }: Transaction, task: Task, notes: ScopeNotes): void {
+  const listing = (all: readonly string[]): { task: string; count: number; paths: string[] } => ({
+    task: task.id,
+    count: all.length,
+    paths: all.slice(0, PATHS_RECORDED).map((path) => redactSecrets(path)),
+  });
+  if (notes.outside.length > 0) {
+    append(scopeWarning.draft(listing(notes.outside)));
+    ref.warn?.(outOfScopeMessage(task, notes.outside));
   }
+  if (notes.pastForecast.length > 0) append(pastForecast.draft(listing(notes.pastForecast)));
   const evidence = Object.fromEntries(
     closuresOf(plan, task).map(({ criterion, run }) => [criterion, run?.seq ?? null]),
   );

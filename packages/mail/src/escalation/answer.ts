@@ -1,10 +1,12 @@
+import type { Actor } from "@dwp/journal";
 import { type Escalation, openEscalations, type Person, type Plan, type PlanRef } from "@dwp/ledger";
 import { confirmationMark, personActor, transact } from "@dwp/ledger/internal";
-import { findTask } from "@dwp/ledger/queries";
+import { attemptOf, findTask } from "@dwp/ledger/queries";
 import { countOf, cut, orThrow, Refusal } from "@dwp/wire";
 import { agentActor } from "../post/participant.ts";
 import { assertSendable } from "../post/post.ts";
-import { resolutionOf } from "./events.ts";
+import { resolutionOf, type Signature } from "./events.ts";
+import { howToAllow, SCOPE_TOPIC } from "./scope-question.ts";
 
 /** With neither, the plan's only open escalation. */
 export interface EscalationChoice {
@@ -26,22 +28,41 @@ export interface Answered {
 
 /** Records a person's answer to an escalation, after which its task goes on. */
 export async function answer(ref: PlanRef, request: AnswerRequest): Promise<Answered> {
-  const { text, relayedBy, confirmed } = request;
+  const { text } = request;
   assertSendable({ answer: text });
   return transact(ref, { access: "person" }, ({ plan, append }) => {
     const escalation = orThrow(findEscalation(plan, request));
-    const person = personActor(request);
-    const signature =
-      relayedBy === undefined
-        ? { actor: person, mark: confirmationMark(confirmed) }
-        : {
-            actor: agentActor(relayedBy),
-            note: `the answer of ${person.identity}, relayed by ${relayedBy}`,
-            mark: confirmationMark(false),
-          };
-    return { seq: append(resolutionOf(escalation, text, signature)).seq, escalation };
+    orThrow(emptyConsentRefusal(plan, escalation, text));
+    return { seq: append(resolutionOf(escalation, text, signatureOf(request))).seq, escalation };
   });
 }
+
+export function signatureOf(
+  request: Person & Pick<AnswerRequest, "relayedBy">,
+): Signature & { actor: Actor } {
+  const { relayedBy, confirmed } = request;
+  const person = personActor(request);
+  if (relayedBy === undefined) return { actor: person, mark: confirmationMark(confirmed) };
+  const note = `the answer of ${person.identity}, relayed by ${relayedBy}`;
+  return { actor: agentActor(relayedBy), note, mark: confirmationMark(false) };
+}
+
+/** Recorded, it would buy a turn that ends in the same question. */
+export function emptyConsentRefusal(
+  plan: Plan,
+  { task, topic }: Escalation,
+  text: string,
+): Refusal | undefined {
+  if (!task || topic !== SCOPE_TOPIC || !BARE_CONSENT.test(text)) return undefined;
+  return new Refusal({
+    code: "answer_widens_nothing",
+    message: `"${text.trim()}" widens nothing: what a task may change is set by the plan. The question is still open.`,
+    next: howToAllow(plan, task, attemptOf(plan, task)?.strays ?? []),
+  });
+}
+
+const BARE_CONSENT =
+  /^\W*((y|yes|yep|yeah|ok|okay|sure|fine|please|go ahead|do it|allow(ed| it)?|approved?)\b\W*)+$/i;
 
 export function matchingEscalations(
   plan: Plan,

@@ -20,6 +20,13 @@ export interface Raised {
   readonly isNew: boolean;
 }
 
+/** Who an event is recorded as coming from. */
+export interface Signature {
+  readonly actor?: Actor;
+  readonly note?: string;
+  readonly mark?: MarkFacts;
+}
+
 /** A question is asked once, however often it is raised while it is open. */
 export function raise({ plan, append }: Transaction, asked: Question, actor?: Actor): Raised {
   const { task, question, topic } = asked;
@@ -43,7 +50,7 @@ export function raise({ plan, append }: Transaction, asked: Question, actor?: Ac
 export function resolutionOf(
   { seq, class: name, question }: Escalation,
   text: string,
-  { actor, note, mark }: { actor?: Actor; note?: string; mark?: MarkFacts } = {},
+  { actor, note, mark }: Signature = {},
 ): EventDraft {
   return {
     type: "intervention",

@@ -12,7 +12,7 @@ import { type Captured, openRepository } from "@dwp/workspace";
 import { commitAt, isManifest, mergeWork, runSetup } from "@dwp/workspace/internal";
 import { fastForward } from "./fast-forward.ts";
 import { scopeRefusal } from "./scope.ts";
-import { markersRefusal, messagesOf, TRAILER, withheldRefusal } from "./terms.ts";
+import { leftOutRecords, markersRefusal, messagesOf, TRAILER, withheldRefusal } from "./terms.ts";
 import { captureRun } from "./worktree.ts";
 
 export interface IntegrateRequest {
@@ -29,6 +29,8 @@ export interface Integration {
   readonly commit?: string;
   /** What this call brought in. */
   readonly files: readonly string[];
+  /** The new files outside the task's scope, which were not merged. */
+  readonly setAside: readonly string[];
   /** `setup` ran again, as a manifest or a lockfile changed. If it failed, the merge still stands. */
   readonly setup?: "passed" | Refusal;
 }
@@ -47,7 +49,9 @@ export async function integrate(ref: PlanRef, { id, signal }: IntegrateRequest):
     const result = busyRefusal(transaction.plan) ?? (await mergeOnce(transaction, id, task, captured));
     if (result instanceof Refusal)
       throw transaction.refuse({ subject: `integrate ${task.id}`, stage: "dispatch" }, result);
-    return { id, task: task.id, ...result };
+    for (const event of captured ? leftOutRecords(transaction.plan, task.id, captured, envOf(ref)) : [])
+      transaction.append(event);
+    return { id, task: task.id, ...result, setAside: captured?.setAside ?? [] };
   });
   const { setup = [] } = plan.policy;
   if (setup.length === 0 || !merged.files.some(isManifest)) return merged;
@@ -62,7 +66,7 @@ async function mergeOnce(
   id: string,
   task: Task,
   captured: Captured | undefined,
-): Promise<Omit<Integration, "id" | "task"> | Refusal> {
+): Promise<Omit<Integration, "id" | "task" | "setAside"> | Refusal> {
   const record = (commit: string): void => {
     if (delegationNamed(plan, id)?.merge !== commit) append(workMerged.draft({ id, task: task.id, commit }));
   };

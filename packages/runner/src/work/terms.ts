@@ -1,11 +1,15 @@
 /* What a plan asks of its workspaces: how they are prepared, and what may be taken from them. */
+import { isDeepStrictEqual } from "node:util";
 import type { Task } from "@dwp/contract";
-import { pathMatcher } from "@dwp/io";
+import { isLockedBy } from "@dwp/contract/internal";
+import { pathMatcher, redactSecrets } from "@dwp/io";
+import type { EventDraft } from "@dwp/journal";
 import type { Plan } from "@dwp/ledger";
-import { excludedPaths } from "@dwp/ledger/internal";
+import { excludedPaths, leftOut, PATHS_RECORDED, scopeOf } from "@dwp/ledger/internal";
+import { attemptOf } from "@dwp/ledger/queries";
 import { denied, type Refusal, someOf } from "@dwp/wire";
-import type { CaptureTerms, Recipe, Withheld } from "@dwp/workspace";
-import { inScopeOf, scopeRefusal } from "./scope.ts";
+import type { Captured, CaptureTerms, Recipe, Withheld } from "@dwp/workspace";
+import { scopeRefusal } from "./scope.ts";
 
 export function recipeOf({ policy }: Plan, env: NodeJS.ProcessEnv): Recipe {
   return { setup: policy.setup, shell: policy.shell, copy: policy.copy, likeCheckout: true, env };
@@ -13,12 +17,40 @@ export function recipeOf({ policy }: Plan, env: NodeJS.ProcessEnv): Recipe {
 
 /** With no task, as for one that an amendment has dropped, every path is in scope. */
 export function captureTermsOf(plan: Plan, task: Task | undefined, env: NodeJS.ProcessEnv): CaptureTerms {
+  const terms = { isOutput: pathMatcher(excludedPaths(plan)), env };
+  if (!task) return { ...terms, message: "Keep what an agent left\n", inScope: () => true };
+  const [scope, isListed] = [scopeOf(plan, task), pathMatcher(plan.policy.outputs ?? [])];
   return {
-    message: task ? messagesOf(plan, task).work : "Keep what an agent left\n",
-    inScope: task ? inScopeOf(plan, task) : () => true,
-    isOutput: pathMatcher(excludedPaths(plan)),
-    env,
+    ...terms,
+    message: messagesOf(plan, task).work,
+    inScope: (path) => isListed(path) || scope.names(path),
+    // A new lockfile of another tool than the repository's comes of running the wrong one.
+    follows: (path, { changed, kept }) =>
+      scope.allows(path, changed) && (kept.includes(path) || !kept.some((other) => isLockedBy(path, other))),
   };
+}
+
+/** The paths that a capture withheld because the task may not change them. */
+export function straysIn(withheld: readonly Withheld[] = []): string[] {
+  return withheld.flatMap(({ cause, path }) => (cause === "scope" ? path : []));
+}
+
+/** The record of what a capture found outside the task's scope. None while there has been nothing to say. */
+export function leftOutRecords(
+  plan: Plan,
+  task: string,
+  { setAside, withheld }: Captured,
+  env: NodeJS.ProcessEnv,
+): EventDraft[] {
+  const listed = (paths: readonly string[]): string[] =>
+    paths.slice(0, PATHS_RECORDED).map((path) => redactSecrets(path, env));
+  const facts = { task, set_aside: listed(setAside), strays: listed(straysIn(withheld)) };
+  const known = attemptOf(plan, task);
+  const isKnown = isDeepStrictEqual(
+    [known?.setAside ?? [], known?.strays ?? []],
+    [facts.set_aside, facts.strays],
+  );
+  return isKnown ? [] : [leftOut.draft(facts)];
 }
 
 export const TRAILER = "Dwp-Delegation";
@@ -36,8 +68,7 @@ export function messagesOf(
 
 /** Why the work cannot be merged without the changes that its capture withheld, if any were. */
 export function withheldRefusal(plan: Plan, task: Task, withheld: readonly Withheld[]): Refusal | undefined {
-  const strays = withheld.flatMap(({ cause, path }) => (cause === "scope" ? path : []));
-  const refusal = scopeRefusal(plan, task, strays);
+  const refusal = scopeRefusal(plan, task, straysIn(withheld));
   const [first, ...others] = withheld.filter(({ cause }) => cause !== "scope");
   if (refusal || !first) return refusal;
   const faults = someOf([first, ...others].map(({ path, detail }) => `${path} ${detail}`));

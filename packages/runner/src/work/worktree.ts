@@ -25,6 +25,7 @@ import {
   leftOutNotice,
   linkedWorktreesOf,
   noteOf,
+  onlyCommit,
   retireBranch,
   retireLinkedWorktree,
   stateOfBranch,
@@ -69,8 +70,7 @@ export async function captureRun(ref: PlanRef, plan: Plan, run: Run): Promise<Ca
   const { path, branch = "" } = run.worktree as Worktree;
   const repository = await openRepository(plan.root);
   const { head: work } = await stateOfBranch(repository, branch);
-  if (!keptPath(run))
-    return work === undefined ? undefined : { commit: work, withheld: [], hidden: [], hiddenSource: [] };
+  if (!keptPath(run)) return work === undefined ? undefined : onlyCommit(work);
 
   const onto = await commitAt(repository, "HEAD");
   const terms = { ...captureTermsOf(plan, plan.index.tasks.get(run.task), envOf(ref)), onto };
@@ -84,9 +84,13 @@ export async function captureRun(ref: PlanRef, plan: Plan, run: Run): Promise<Ca
 }
 
 /** Whether the agent of a run that has been captured left anything at all. */
-export function holdsWork({ worktree }: Run, { commit, withheld, hidden }: Captured): boolean {
+export function holdsWork({ worktree }: Run, { commit, withheld, setAside, hidden }: Captured): boolean {
   const note = worktree && noteOf({ dir: dirOf(worktree.path) });
-  return commit !== worktree?.base || withheld.length + hidden.length > 0 || note?.holds_more === true;
+  return (
+    commit !== worktree?.base ||
+    withheld.length + setAside.length + hidden.length > 0 ||
+    note?.holds_more === true
+  );
 }
 
 /** Removes the run's workspace and its branch. What the plan's checkout lacks of them is saved, and the person is told where. */

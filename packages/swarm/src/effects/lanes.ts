@@ -19,6 +19,7 @@ import {
   branchOf,
   catchUp,
   noteOf,
+  onlyCommit,
   type Purpose,
   stateOfBranch,
 } from "@dwp/workspace/internal";
@@ -26,7 +27,7 @@ import { type Lead, readPlan } from "../context.ts";
 import type { EffectOf, Happening } from "../rules/effects.ts";
 import { wasSerial } from "../rules/runs.ts";
 
-type Wanted = Pick<CheckoutRequest, "owner" | "commit" | "base" | "work">;
+type Wanted = Pick<CheckoutRequest, "owner" | "commit" | "base" | "work" | "carriesNewFiles">;
 
 /** Claims a workspace, and checks a commit out in it as the plan's policy asks. */
 export function checkOutFor(
@@ -50,17 +51,20 @@ export async function openLane(lead: Lead, { step }: EffectOf<"open_lane">): Pro
   const branch = branchOf(plan, owner);
   const note = noteOf(workspaces.claim("lane", owner));
   const { head = tip } = await stateOfBranch(workspaces.repository, branch);
-  // Files that are on no branch, and those that a packet describes, must stay as the last agent left them.
+  // Edits that are on no branch, and files that a packet describes, must stay as the last agent left them.
   const isAsLeft =
     note?.owner === owner &&
     note.run !== undefined &&
     note.work === head &&
-    (note.holds_more || note.base === tip || findPacket(ref, { task: owner, pending: true }));
+    ((note.holds_more && !note.only_new_files) ||
+      note.base === tip ||
+      findPacket(ref, { task: owner, pending: true }));
   if (isAsLeft) return { kind: "lane_opened", step, lane: { isFresh: false, conflicts: [] } };
 
   const { commit, conflicts } = await catchUp(workspaces.repository, { work: head, onto: tip });
   const isFresh = commit === tip;
-  const { setupFailure } = await checkOutFor(lead, plan, "lane", { owner, commit, base: tip });
+  const wanted = { owner, commit, base: tip, carriesNewFiles: true };
+  const { setupFailure } = await checkOutFor(lead, plan, "lane", wanted);
   // With none of the task's work in it, the failure is the plan's or the machine's.
   if (setupFailure && isFresh) throw setupFailure;
   if (commit !== head) await advanceBranch(workspaces.repository, branch, { from: head, to: commit });
@@ -75,7 +79,7 @@ export async function captureLane(lead: Lead, plan: Plan, run: Pick<Run, "id" | 
   const from = lane && noteOf(lane)?.work;
   if (!lane || !from) {
     const { head = lead.tip } = await stateOfBranch(repository, branch);
-    return { commit: head, withheld: [], hidden: [], hiddenSource: [] };
+    return onlyCommit(head);
   }
   const captured = await capture(lane, termsOf(lead, plan, run));
   await advanceBranch(repository, branch, { from, to: captured.commit });

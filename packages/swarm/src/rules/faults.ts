@@ -1,7 +1,9 @@
 /* What is wrong with finished work, as far as that can be told with no reviewer and no gate. */
 import type { Task } from "@dwp/contract";
 import type { Plan } from "@dwp/ledger";
-import { boundsOf, scopeRefusal, withheldRefusal } from "@dwp/runner/internal";
+import { scopeOf } from "@dwp/ledger/internal";
+import { howToAllow, SCOPE_TOPIC } from "@dwp/mail/internal";
+import { boundsOf, inScopeOf, scopeRefusal, straysIn, withheldRefusal } from "@dwp/runner/internal";
 import { isRefusal, type Refusal, someOf } from "@dwp/wire";
 import { type Candidate, type Effect, record, type Setback, say } from "./effects.ts";
 import { progressOf, sentBack, type Turn } from "./progress.ts";
@@ -10,16 +12,18 @@ import { wasSerial } from "./runs.ts";
 /** The refusals that only a change to the plan can fix. */
 export const UNFIXABLE = ["tree_changed", "tree_changed_during_run", "evidence_edited"] as const;
 
+const PUT_BACK =
+  "Put them back as they were, unless the task cannot be done without them: the plan's owner then decides.";
+
 /** What must be done about finished work before it is worth a review or a gate, if anything. */
 export function faultOfWork(plan: Plan, task: Task, turn: Turn): Effect[] | undefined {
   const { review, knowsHidden } = progressOf(plan, task.id);
-  if (turn.withheld) {
-    const refusal = withheldRefusal(plan, boundsOf(task, wasSerial(plan, turn.id)), turn.withheld);
-    // With no refusal, an amendment has widened the scope since.
-    return refusal
-      ? refuse(task, refusal, `What was refused is on no branch, but still in ${turn.lane}.`)
-      : [{ kind: "capture_again", turn }];
-  }
+  const bounds = boundsOf(task, wasSerial(plan, turn.id));
+  const refusal = withheldRefusal(plan, bounds, turn.withheld ?? []);
+  if (refusal) return afterWithholding(plan, task, turn, refusal);
+  // An amendment has widened the scope since.
+  if (turn.withheld || turn.set_aside?.some(scopeOf(plan, bounds).names))
+    return [{ kind: "capture_again", turn }];
   // The files may be a build's after all, so this costs no retry, and is said once.
   if (turn.hidden_source && !knowsHidden) {
     const cause = hiddenNote(turn.hidden_source);
@@ -43,22 +47,56 @@ export function faultOfMerge(
 }
 
 /** A check may have failed for want of a file that the agent wrote and the commit lacks. */
-export function namingLeftOut(setback: Setback, { hidden }: Turn): Setback {
-  return hidden
-    ? { ...setback, cause: `${setback.cause} ${hiddenNote(hidden)}`, names_hidden: true }
-    : setback;
+export function namingLeftOut(setback: Setback, { hidden, set_aside }: Turn): Setback {
+  const notes = [set_aside && setAsideNote(set_aside), hidden && hiddenNote(hidden)];
+  const cause = [setback.cause, ...notes].filter(Boolean).join(" ");
+  return { ...setback, cause, names_hidden: hidden && true };
 }
 
-export function refuse({ id: task }: Task, refusal: Refusal, whereabouts = ""): Effect[] {
+/** Whether the task's finished work is held up by edits that the plan, as it now stands, does not allow. */
+export function hasStrays(plan: Plan, task: Task): boolean {
+  const { finished } = progressOf(plan, task.id);
+  return finished !== undefined && straysOf(plan, task, finished).length > 0;
+}
+
+export function refuse({ id: task }: Task, refusal: Refusal, remedy = refusal.next): Effect[] {
   const [first = "", ...rest] = refusal.message.split("\n");
   const setback = {
     task,
     cause: `The work was refused: ${first}`,
     detail: rest.join("\n"),
-    remedy: `${refusal.next} ${whereabouts}`.trim(),
+    remedy,
     needsPerson: isRefusal(refusal, ...UNFIXABLE),
   };
   return [{ kind: "send_back", setback }];
+}
+
+/** An agent that keeps an edit outside its scope after being told needs it, and only the person can allow that. */
+function afterWithholding(plan: Plan, task: Task, turn: Turn, refusal: Refusal): Effect[] {
+  const whereabouts = `What was refused is on no branch, but still in ${turn.lane}.`;
+  const strays = straysOf(plan, task, turn);
+  if (strays.length === 0) return refuse(task, refusal, `${refusal.next} ${whereabouts}`);
+  const { knownStrays = [] } = progressOf(plan, task.id);
+  if (!strays.some((path) => knownStrays.includes(path))) return refuse(task, refusal, PUT_BACK);
+  const lines = [
+    `${task.id} was sent back, and still changes files that it may not: ${someOf(strays)}`,
+    `The edits are on no branch, but in ${turn.lane}.`,
+    howToAllow(plan, task.id, strays),
+    "Or answer with what the agent should do instead.",
+  ];
+  return [
+    { kind: "ask", question: { task: task.id, class: "C1", topic: SCOPE_TOPIC, question: lines.join("\n") } },
+  ];
+}
+
+function straysOf(plan: Plan, task: Task, turn: Turn): string[] {
+  const paths = straysIn(turn.withheld);
+  const isInScope = inScopeOf(plan, boundsOf(task, wasSerial(plan, turn.id)), paths);
+  return paths.filter((path) => !isInScope(path));
+}
+
+function setAsideNote(paths: readonly string[]): string {
+  return `These new files are outside the task's scope, so they are not part of the work and the check ran without them: ${someOf(paths)}. If it needs one, move that into the scope.`;
 }
 
 function hiddenNote(paths: readonly string[]): string {

@@ -3,6 +3,8 @@ import type { Actor, Entry, Fold, JournalEvent } from "@dwp/journal";
 import { defineMark, defineStatement, type FactsOf } from "@dwp/journal/internal";
 import type { Plan } from "@dwp/ledger";
 import { agentStarted, checkTried, taskDone } from "@dwp/ledger/internal";
+import { judgeAgain } from "@dwp/mail/internal";
+import { straysIn } from "@dwp/runner/internal";
 import * as z from "zod/mini";
 import { isAgreement, isJudgement } from "./topics.ts";
 
@@ -30,7 +32,9 @@ export const turnEnded = defineStatement("turn-ended", () =>
         ),
       ),
     ),
-    /** The lane that holds them. */
+    /** The first of its new files outside the task's scope. */
+    set_aside: z.optional(z.readonly(z.array(z.string()))),
+    /** The lane that holds both kinds. */
     lane: z.optional(z.string()),
     /** The first of its new files that git ignores, and of those that look like source. */
     hidden: z.optional(z.readonly(z.array(z.string()))),
@@ -84,6 +88,8 @@ export interface Progress {
   /** The turn that says that the work is ready. Without one, the task needs an agent. */
   finished?: Turn;
   last?: Turn;
+  /** An agent has been started since `last`. */
+  isMidTurn?: boolean;
   /** When its latest agent was started. */
   launchSeq?: number;
   feedback?: Feedback;
@@ -92,6 +98,8 @@ export interface Progress {
   isInPlace?: boolean;
   /** An agent has been told of its files that git ignores. */
   knowsHidden?: boolean;
+  /** The edits outside its scope that an agent has been told to put back. */
+  knownStrays?: readonly string[];
   wasTried?: boolean;
   /** The turns in a row that ended in a handoff or with mail. */
   interruptions: number;
@@ -145,7 +153,7 @@ function edit({ tasks }: SwarmState, task: string): Progress {
 
 function recordStatement(state: SwarmState, entry: Entry): void {
   const started = agentStarted.read(entry);
-  if (started) edit(state, started.task).launchSeq = entry.event.seq;
+  if (started) Object.assign(edit(state, started.task), { launchSeq: entry.event.seq, isMidTurn: true });
 
   const turn = turnEnded.read(entry);
   if (turn) recordTurn(state, turn, entry.event.ts);
@@ -153,8 +161,15 @@ function recordStatement(state: SwarmState, entry: Entry): void {
   const feedback = sentBack.read(entry);
   if (feedback) {
     const progress = edit(state, feedback.task);
+    progress.knownStrays = [...(progress.knownStrays ?? []), ...straysIn(progress.finished?.withheld)];
     Object.assign(progress, { feedback, finished: undefined, interruptions: 0 });
     progress.knowsHidden ||= feedback.names_hidden;
+  }
+
+  const again = judgeAgain.read(entry);
+  if (again) {
+    const progress = edit(state, again.task);
+    if (progress.last?.ending === "finished" && !progress.isMidTurn) progress.finished = progress.last;
   }
 
   const moved = movedInPlace.read(entry);
@@ -173,6 +188,7 @@ function recordTurn(state: SwarmState, turn: Turn, ts: string): void {
   if (id) state.concluded.add(id);
   if (account && reason?.startsWith("capacity_")) state.drainedAt.set(account, ts);
   progress.last = turn;
+  progress.isMidTurn = false;
   progress.finished = ending === "finished" ? turn : undefined;
   // A limit costs an account its rest, which is bound enough.
   if (reason === "usage_limit" && account) progress.limited = new Set(progress.limited).add(account);

@@ -2,10 +2,12 @@
 
 import { type Escalation, openEscalations, type Plan } from "@dwp/ledger";
 import { attemptOf, closureOf, escalationsOf, invariantStandings, isTaskDone } from "@dwp/ledger/queries";
+import { SCOPE_TOPIC } from "@dwp/mail/internal";
 import { type Effect, record } from "./effects.ts";
+import { hasStrays } from "./faults.ts";
 import { isAgreement, isJudgement } from "./topics.ts";
 
-/** What follows from the sign-offs and the answers that the person has given since being asked. */
+/** What follows from the sign-offs, amendments and answers that the person has given since being asked. */
 export function afterJudgements(plan: Plan): Effect[] {
   return escalationsOf(plan).flatMap((asked) => sequelOf(plan, asked));
 }
@@ -20,6 +22,8 @@ function sequelOf(plan: Plan, asked: Escalation): Effect[] {
   const { topic = "", answer } = asked;
   const task = plan.index.tasks.get(asked.task ?? "");
   const attempt = attemptOf(plan, asked.task ?? "");
+  if (task && topic === SCOPE_TOPIC && !answer)
+    return hasStrays(plan, task) ? [] : [{ kind: "withdraw", questions: [asked] }];
   if (!task || !attempt || !isJudgement(topic)) return [];
   const invariant = invariantStandings(plan, attempt.startSeq).find(({ id }) => id === topic);
   const isListed = task.gate_intent.some(({ criterion }) => criterion === topic);

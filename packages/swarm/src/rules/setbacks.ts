@@ -4,7 +4,7 @@ import type { Task } from "@dwp/contract";
 import { booksOf } from "@dwp/delegation/internal";
 import type { EventDraft } from "@dwp/journal";
 import type { Plan } from "@dwp/ledger";
-import type { Question } from "@dwp/mail/internal";
+import { howToAllow, leftOutOf, type Question } from "@dwp/mail/internal";
 import { admitDispatch, type Budget } from "@dwp/resources";
 import { judgeAdaptation } from "@dwp/scheduler/internal";
 import { Refusal } from "@dwp/wire";
@@ -54,7 +54,9 @@ function questionAbout(
   why: string,
 ): { question: Question } {
   const where = `${log ? `Its log is ${log}. ` : ""}The work is on ${branchOf(plan, task)}.`;
-  const lines = [cause, why, remedy, `${where} An answer gives the agent one more turn.`];
+  const leftOut = leftOutOf(plan, task);
+  const allowing = leftOut.length > 0 && howToAllow(plan, task, leftOut);
+  const lines = [cause, why, remedy, allowing, `${where} An answer gives the agent one more turn.`];
   return {
     question: { task, class: "C4", topic: RETRIES_TOPIC, question: lines.filter(Boolean).join("\n") },
   };

@@ -1,7 +1,7 @@
 /* What the lead itself asks about. A criterion's id is the topic of its sign-off, and an invariant's of its evaluation. */
 
+export { RETRIES_TOPIC } from "@dwp/mail/internal";
 export const CHILD_TOPIC = "child";
-export const RETRIES_TOPIC = "retries";
 export const REVIEW_TOPIC = "review";
 
 /** The person is asked to judge finished work. */

@@ -4,8 +4,8 @@ import { redactSecrets } from "@dwp/io";
 import type { Plan } from "@dwp/ledger";
 import { PATHS_RECORDED } from "@dwp/ledger/internal";
 import { attemptOf, escalationsOf, isCircumstance } from "@dwp/ledger/queries";
-import type { Collected } from "@dwp/runner/internal";
-import { cut } from "@dwp/wire";
+import { type Collected, leftOutRecords } from "@dwp/runner/internal";
+import { cut, someOf } from "@dwp/wire";
 import type { Captured } from "@dwp/workspace";
 import { type Effect, type HappeningOf, type Known, record, say, type TurnEnded } from "./effects.ts";
 import { needOfDamage } from "./needs.ts";
@@ -58,7 +58,7 @@ export function afterTurn({ plan, env }: Known, happening: TurnEnded): Effect[] 
   const ending = endingOf(plan, happening);
   const reason = handoff ?? faultOf(collected);
   const words = status === "lost" ? `is lost: ${loss}` : `${WORDS[ending]}${reason ? ` (${reason})` : ""}`;
-  const lane = captured.withheld.length > 0 ? collected.run.cwd : undefined;
+  const lane = captured.withheld.length + captured.setAside.length > 0 ? collected.run.cwd : undefined;
   const effects: Effect[] = [];
   if (damage) effects.push({ kind: "ask", question: needOfDamage(task, damage) });
   // An agent may tell of a limit in its packet alone, where the pool does not look.
@@ -66,6 +66,7 @@ export function afterTurn({ plan, env }: Known, happening: TurnEnded): Effect[] 
   effects.push(
     record(turnEnded.draft({ task, id, account, ending, reason, lane, ...factsOf(captured, env) })),
     say(handoff ? "handoff" : "turn", `${account} ${words}`, task),
+    ...notingLeftOut({ plan, env }, task, captured),
   );
   if (!plan.index.tasks.has(task)) return effects;
 
@@ -85,10 +86,24 @@ export function afterTurn({ plan, env }: Known, happening: TurnEnded): Effect[] 
 }
 
 export function afterCapturedAgain(
-  { env }: Known,
+  known: Known,
   { turn, captured }: HappeningOf<"captured_again">,
 ): Effect[] {
-  return [record(turnEnded.draft({ ...turn, ...factsOf(captured, env) }))];
+  return [
+    record(turnEnded.draft({ ...turn, ...factsOf(captured, known.env) })),
+    ...notingLeftOut(known, turn.task, captured),
+  ];
+}
+
+function notingLeftOut(
+  { plan, env }: Pick<Known, "plan" | "env">,
+  task: string,
+  captured: Captured,
+): Effect[] {
+  const records = leftOutRecords(plan, task, captured, env).map(record);
+  if (records.length === 0 || captured.setAside.length === 0) return records;
+  const names = redactSecrets(someOf(captured.setAside), env);
+  return [...records, say("notice", `set aside, as new and outside its scope: ${names}`, task)];
 }
 
 function endingOf(plan: Plan, { collected, handoff, damage, hasUnreadMail }: TurnEnded): Turn["ending"] {
@@ -110,15 +125,16 @@ function faultOf({ outcome: { status, reason = status } }: Collected): string | 
 }
 
 function factsOf(
-  { commit, withheld, hidden, hiddenSource }: Captured,
+  { commit, withheld, setAside, hidden, hiddenSource }: Captured,
   env: NodeJS.ProcessEnv,
-): Pick<Turn, "commit" | "withheld" | "hidden" | "hidden_source"> {
+): Pick<Turn, "commit" | "withheld" | "set_aside" | "hidden" | "hidden_source"> {
   const clean = (path: string): string => redactSecrets(path, env);
   const firstOf = <T>(items: readonly T[]): T[] | undefined =>
     items.length > 0 ? items.slice(0, PATHS_RECORDED) : undefined;
   return {
     commit,
     withheld: firstOf(withheld)?.map((one) => ({ ...one, path: clean(one.path) })),
+    set_aside: firstOf(setAside)?.map(clean),
     hidden: firstOf(hidden)?.map(clean),
     hidden_source: firstOf(hiddenSource)?.map(clean),
   };

@@ -9,21 +9,10 @@ import { commitTree, gitIn } from "../git/repository.ts";
 import { isFetchable, pointerAt, type Submodule, stateOf } from "../git/submodules.ts";
 import { type Note, noteOf, type Workspace, writeNote } from "../workspace.ts";
 import { hasWorkElsewhere, mergedFrom, returnToBranch } from "./agents-git.ts";
+import { sortByScope } from "./litter.ts";
 import { type Objection, screenFor } from "./screen.ts";
 import { survey } from "./survey.ts";
-
-/** Paths are from the plan's root. */
-export interface CaptureTerms {
-  readonly message: string;
-  /** Whether the task may change this path. */
-  inScope(path: string): boolean;
-  /** A new file of this kind is neither work nor a fault. */
-  isOutput(path: string): boolean;
-  /** The values of its secret-named variables may be in no file. */
-  readonly env: NodeJS.ProcessEnv;
-  /** Newer commits that the agent may have merged, and that are not its work. */
-  readonly onto?: string;
-}
+import type { CaptureTerms } from "./terms.ts";
 
 export interface Withheld extends Objection {
   readonly path: string;
@@ -34,25 +23,32 @@ export interface Captured {
   readonly commit: string;
   /** The changes that it lacks. They stay in the workspace. */
   readonly withheld: readonly Withheld[];
+  /** The new files outside the task's scope. They stay in the workspace too, and the work is whole without them. */
+  readonly setAside: readonly string[];
   /** New files in the task's scope that it lacks because git ignores them. */
   readonly hidden: readonly string[];
   /** Those of them that look like source. */
   readonly hiddenSource: readonly string[];
 }
 
+/** What there is to take where no workspace is left. */
+export function onlyCommit(commit: string): Captured {
+  return { commit, withheld: [], setAside: [], hidden: [], hiddenSource: [] };
+}
+
 /** Judges the files as they are on disk, and commits those that pass. It moves no ref, and can be repeated. */
 export async function capture(workspace: Workspace, terms: CaptureTerms): Promise<Captured> {
   const note = noteOf(workspace) as Note;
-  if (!isDirectory(workspace.path)) return { commit: note.work, withheld: [], hidden: [], hiddenSource: [] };
+  if (!isDirectory(workspace.path)) return onlyCommit(note.work);
   await returnToBranch(workspace, note.branch);
   const merged = terms.onto && (await mergedFrom(workspace, terms.onto));
   const isNewer = merged && !(await isAncestor(workspace.repository.top, merged, note.work));
   const base = isNewer ? merged : note.base;
   const parents = isNewer ? [note.work, merged] : [note.work];
   const captured = await commitFiles(workspace, { base, parents, readyAt: note.ready_at }, terms);
-  const holds_more =
-    captured.withheld.length + captured.hidden.length > 0 || (await hasWorkElsewhere(workspace));
-  writeNote(workspace, { ...note, base, work: captured.commit, holds_more });
+  const holdsWork = captured.withheld.length > 0 || (await hasWorkElsewhere(workspace));
+  const holds_more = holdsWork || captured.setAside.length + captured.hidden.length > 0;
+  writeNote(workspace, { ...note, base, work: captured.commit, holds_more, only_new_files: !holdsWork });
   return captured;
 }
 
@@ -66,11 +62,13 @@ export async function commitFiles(
   const found = await survey(workspace, base, readyAt);
   const pathOf = (name: string): string => shown(repository, name);
   const screen = screenFor(workspace, base, terms.env);
+  const added = found.added.filter((name) => !terms.isOutput(pathOf(name)));
+  const { isInScope, litter } = await sortByScope(workspace, { ...found, added }, terms);
   const withheld: Withheld[] = [];
   const passing = async (names: readonly string[], judge = screen): Promise<string[]> => {
     const passed: string[] = [];
     for (const name of names) {
-      const objection = terms.inScope(pathOf(name)) ? await judge(name) : OUT_OF_SCOPE;
+      const objection = isInScope(name) ? await judge(name) : OUT_OF_SCOPE;
       if (objection) withheld.push({ ...objection, path: pathOf(name) });
       else passed.push(name);
     }
@@ -79,10 +77,7 @@ export async function commitFiles(
 
   const removals = await passing(found.deleted, async () => undefined);
   const entries = removals.map((name) => `0 ${base}\t${name}`);
-  const files = await passing([
-    ...found.edited,
-    ...found.added.filter((name) => !terms.isOutput(pathOf(name))),
-  ]);
+  const files = await passing([...found.edited, ...added.filter((name) => !litter.has(name))]);
   for (const submodule of found.submodules) {
     const name = rawOf(submodule.path);
     const change = await changeOf(workspace, submodule, base, terms.inScope(pathOf(name)));
@@ -103,6 +98,7 @@ export async function commitFiles(
   return {
     commit: isSame ? work : await commitTree(repository, { tree, parents, message: terms.message }),
     withheld,
+    setAside: Array.from(litter, pathOf),
     hidden: hidden.map(pathOf),
     hiddenSource: hidden.filter((name) => looksLikeSource(name, siblingsOf(name))).map(pathOf),
   };

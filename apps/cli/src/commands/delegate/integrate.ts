@@ -24,7 +24,7 @@ export const integrate = defineCommand({
       },
     );
 
-    const { task, outcome, commit = null, files, setup, worktree = null } = landed;
+    const { task, outcome, commit = null, files, setAside, setup, worktree = null } = landed;
     const failure = setup instanceof Refusal ? setup.message : undefined;
     const next = stepForPlan(
       `${failure ? "fix the setup and run it, then " : ""}dwp done ${task}`,
@@ -33,6 +33,7 @@ export const integrate = defineCommand({
     );
     const lines = [
       headlineOf(landed),
+      ...(setAside.length > 0 ? [`  set aside, as new and outside its scope: ${someOf(setAside)}`] : []),
       ...(setup
         ? [
             failure
@@ -46,7 +47,17 @@ export const integrate = defineCommand({
     const setupState = setup ? (failure ? "failed" : "passed") : null;
     return {
       text: lines.join("\n"),
-      json: { delegation_id: id, task, outcome, commit, files, setup: setupState, worktree, next },
+      json: {
+        delegation_id: id,
+        task,
+        outcome,
+        commit,
+        files,
+        set_aside: setAside,
+        setup: setupState,
+        worktree,
+        next,
+      },
       exitCode: failure ? 1 : 0,
     };
   },

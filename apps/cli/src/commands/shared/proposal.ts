@@ -3,9 +3,14 @@ import { contractId } from "@dwp/contract";
 import { someOf } from "@dwp/wire";
 
 /** What a person reads before agreeing: the whole plan, or what changes in it and at what cost. */
-export function describeProposal({ kind, contract, changes, invalidated, reopened }: Proposal): string {
-  if (kind === "approval") return `${contract.plan} asks for this:\n\n${showTerms(termsOf(contract))}\n`;
+export function describeProposal(proposal: Proposal): string {
+  const { kind, contract, changes, invalidated, reopened, lockfiles = [] } = proposal;
+  const following =
+    lockfiles.length === 0 ? [] : [`These lockfiles may change with their manifests: ${someOf(lockfiles)}.`];
+  if (kind === "approval")
+    return `${[`${contract.plan} asks for this:`, showTerms(termsOf(contract)), ...following].join("\n\n")}\n`;
   const costs = [
+    ...following,
     invalidated.length === 0 ? "All evidence still counts." : `Needs fresh evidence: ${someOf(invalidated)}.`,
     ...(reopened.length === 0 ? [] : [`Done now, and open again afterwards: ${someOf(reopened)}.`]),
   ];
@@ -21,6 +26,7 @@ export function proposalJson({
   invalidated,
   reopened,
   warnings,
+  lockfiles = [],
 }: Proposal): object {
   const { plan, revision } = contract;
   const contract_id = contractId(contract);
@@ -34,5 +40,6 @@ export function proposalJson({
     evidence_invalidated: invalidated,
     reopened,
     warnings,
+    lockfiles,
   };
 }

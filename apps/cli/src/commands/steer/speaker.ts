@@ -1,0 +1,36 @@
+/* Whose word a person's verb records. */
+import type { PlanRef } from "@dwp/ledger";
+import type { Session } from "../../shell/command.ts";
+import { confirmAtTerminal, personName } from "../shared/confirm.ts";
+
+export interface Claim {
+  readonly by?: string;
+  readonly relayedBy?: string;
+}
+
+export interface Speaker {
+  readonly authority: string;
+  readonly confirmed: boolean;
+  readonly relayedBy?: string;
+}
+
+export function speakerOf(options: { readonly by?: string; readonly "relayed-by"?: string }): Claim {
+  return { by: options.by, relayedBy: options["relayed-by"] };
+}
+
+/** Asks the question where there is a terminal. */
+export async function confirmSpeaker(
+  question: string,
+  ref: PlanRef,
+  claim: Claim,
+  session: Session,
+): Promise<Speaker> {
+  const confirmed = claim.relayedBy === undefined && (await confirmAtTerminal(question, session));
+  // A caller with a pane and no terminal is an agent, whatever it says.
+  const relayedBy = claim.relayedBy ?? (confirmed ? undefined : ref.caller?.name);
+  return { authority: claim.by ?? (await personName(session)), confirmed, relayedBy };
+}
+
+export function howSaid({ confirmed, relayedBy }: Speaker): string {
+  return relayedBy ? `, relayed by ${relayedBy}` : confirmed ? "" : ", unconfirmed (no terminal)";
+}

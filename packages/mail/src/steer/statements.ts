@@ -1,0 +1,6 @@
+/* What the person has done to steer a plan. Journals store these, so a field may be added but never changed. */
+import { defineStatement } from "@dwp/journal/internal";
+import * as z from "zod/mini";
+
+/** If the task's last turn finished, that work is judged again, and no agent is started for it first. */
+export const judgeAgain = defineStatement("judge-again", () => z.object({ task: z.string() }));
