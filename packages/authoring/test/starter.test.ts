@@ -30,6 +30,10 @@ const PROJECTS = {
     setup: ["npm install --no-package-lock"],
     suite: ["npx tsc --noEmit"],
   },
+  "a test script that does it all": {
+    files: { "package.json": scripts({ test: "npm run lint && tsc && ava", lint: "xo", typecheck: "tsc" }) },
+    suite: ["npm run test"],
+  },
   "a new yarn beside a stray lockfile": {
     files: {
       "package.json": scripts({ test: "jest --watch", "test:ci": "jest" }, { packageManager: "yarn@4.1.0" }),
@@ -49,7 +53,7 @@ const PROJECTS = {
       "uv.lock": "",
     },
     setup: ["uv sync --frozen"],
-    suite: ["uv run python -m ruff check", "uv run python -m mypy", "uv run python -m pytest"],
+    suite: ["uv run python -m ruff check --no-fix", "uv run python -m mypy", "uv run python -m pytest"],
   },
   "unittest in a virtualenv, which is copied": {
     files: { "setup.py": "", "tests/test_a.py": "class A(unittest.TestCase)", ".venv/pyvenv.cfg": "home" },

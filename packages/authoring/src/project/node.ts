@@ -34,13 +34,17 @@ export function node(folder: ProjectFolder): Toolchain | undefined {
   };
   const { exec } = MANAGERS[manager];
   const isTyped = "typescript" in needs && firstIn(folder, "tsconfig.json") !== undefined;
+  // A `test` script often lints and checks types first.
+  const testAlsoRuns = (pattern: RegExp): boolean =>
+    script(["test"]) !== undefined && pattern.test(String(scripts.test));
+  const types = script(SCRIPTS.types) ?? (isTyped ? `${exec} tsc --noEmit` : undefined);
   const unlocked = manager === "npm" ? "npm install --no-package-lock" : `${manager} install`;
   return {
     source,
     setup: lockfile ? frozenInstall(manager, root) : Object.keys(needs).length > 0 ? unlocked : undefined,
     test: script(SCRIPTS.test),
-    lint: script(SCRIPTS.lint),
-    types: script(SCRIPTS.types) ?? (isTyped ? `${exec} tsc --noEmit` : undefined),
+    lint: testAlsoRuns(/(?<![\w:-])lint(?![\w:-])/) ? undefined : script(SCRIPTS.lint),
+    types: testAlsoRuns(/\b(tsc|type-?check)\b/) ? undefined : types,
     example: (name): ExampleTask => {
       const runner = ["vitest", "jest", "mocha", "ava"].find((one) => one in needs);
       const ending = isTyped ? "ts" : "js";

@@ -33,7 +33,7 @@ export function python(folder: ProjectFolder): Toolchain | undefined {
     (tests !== undefined && !isWrittenForUnittest(folder, tests));
 
   const lint = isConfigured("ruff", "ruff.toml", ".ruff.toml")
-    ? "ruff check"
+    ? "ruff check --no-fix"
     : isConfigured("flake8", ".flake8") && "flake8";
   const types = isConfigured("mypy", "mypy.ini", ".mypy.ini")
     ? // With `files` or `packages` set, mypy knows what to check.
