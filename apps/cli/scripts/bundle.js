@@ -13,7 +13,7 @@ import { licensesOf } from "./licenses.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const BUILT_ALONE = ["status", "next", "ledger", "hook"];
-const VENDORED = /^(yaml|ajv|ajv-formats|@modelcontextprotocol\/sdk)(?:\/|$)/;
+const VENDORED = /^(yaml|mdast-util-from-markdown|ajv|ajv-formats|@modelcontextprotocol\/sdk)(?:\/|$)/;
 const LAUNCHER = '#!/bin/sh\nexec node "$(dirname "$0")/../dwp.cjs" "$@"\n';
 
 const common = {

@@ -12,11 +12,11 @@ const group = (title: string, loaders: Loaders): CatalogEntry[] =>
 /** Every top-level command, in the order of `dwp --help`. */
 export const CATALOG: readonly CatalogEntry[] = [
   ...group("Make a plan", {
-    init: () => import("./commands/init.ts"),
-    demo: () => import("./commands/demo/index.ts"),
+    plan: () => import("./commands/plan.ts"),
     new: () => import("./commands/new.ts"),
     approve: () => import("./commands/approve.ts"),
     adopt: () => import("./commands/adopt.ts"),
+    demo: () => import("./commands/demo/index.ts"),
   }),
   ...group("Do the work", {
     status: () => import("./commands/status/index.ts"),
@@ -43,6 +43,7 @@ export const CATALOG: readonly CatalogEntry[] = [
     hook: () => import("./commands/hook/index.ts"),
   }),
   ...group("This installation", {
+    init: () => import("./commands/init.ts"),
     doctor: () => import("./commands/doctor.ts"),
     completion: async () => ({ command: (await import("./commands/completion.ts")).completionFor(CATALOG) }),
   }),

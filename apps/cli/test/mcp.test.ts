@@ -59,6 +59,7 @@ test("there is no tool for a person's verb, and no argument reaches a flag", asy
     "message",
     "escalate",
     "decide",
+    "plan",
   ]);
   expect(tools[4].inputSchema).toMatchObject({
     additionalProperties: false,
@@ -133,4 +134,17 @@ test.each(["cancels the call", "leaves"])("a running check ends when the client 
   await (how === "leaves" ? client.close() : cancel.abort());
   expect(await running).toBe("ended");
   await until(() => !isProcessAlive(pid));
+});
+
+test("an agent drafts a plan through the server, and is told its mistakes", async () => {
+  const repo = gitRepo({ "go.mod": "module a" });
+  const { call } = await connect(repo);
+  expect(await call("plan")).toMatch(/^OK # Write a plan.*```yaml.*test: go test/s);
+  const yaml = "name: one file\ngoal: It says ok\ntasks: [{id: a, title: Write it, chek: grep ok a.txt}]\n";
+  expect(await call("plan", { yaml })).toMatch(/^FAILED .*plan.yaml:3:\d+: tasks\[0\].chek/s);
+  expect(repo.has("plan.yaml")).toBe(false);
+  expect(await call("plan", { yaml: yaml.replace("chek", "check") })).toMatch(
+    /^OK Wrote plan.yaml.*Next: dwp approve$/s,
+  );
+  expect(await call("plan")).toMatch(/The current plan.*name: one file/s);
 });

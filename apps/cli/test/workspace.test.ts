@@ -11,8 +11,8 @@ const FLOORS = [
   ["abilities", "resources"],
   ["ledger", "pool"],
   ["scheduler", "outcomes", "context", "handoff", "authoring", "delegation"],
-  ["runner"],
-  ["mail", "cluster"],
+  ["runner", "importers"],
+  ["mail", "cluster", "planner"],
   ["swarm", "report"],
   ["agents"],
   ["cli"],
@@ -102,7 +102,8 @@ test("a package declares what it imports", () => {
   // The CLI ships as one bundle, so all that it needs is needed at build time only.
   const isUndeclared = ({ target }, { manifest }) => {
     const declared = manifest.bin ? manifest.devDependencies : manifest.dependencies;
-    return !isLocal(target) && !target.startsWith("node:") && !declared?.[packageOf(target)];
+    const isDeclared = declared?.[packageOf(target)] ?? declared?.[`@types/${target}`];
+    return !isLocal(target) && !target.startsWith("node:") && !isDeclared;
   };
   expect(offences(isUndeclared)).toEqual([]);
 });

@@ -6,4 +6,4 @@ export const WORKING_RULES = `A task is done only when dwp has run its check and
 3. Do the work, inside the task's paths. Never weaken a check, and never edit the records under .dwp/.
 4. \`done\` runs the checks. If it refuses, fix the cause that it names and call it again.
 
-Approving or amending the plan, signing off, answering an escalation and adding an account are the person's acts: ask, and never do them yourself. \`escalate\` a question that only the person can settle. Otherwise choose, record the choice with \`decide\`, and go on. When your quota or context runs low, leave a packet with \`handoff\` and stop.`;
+To write or extend a plan, call \`plan\`. Approving or amending the plan, signing off, answering an escalation and adding an account are the person's acts: ask, and never do them yourself. \`escalate\` a question that only the person can settle. Otherwise choose, record the choice with \`decide\`, and go on. When your quota or context runs low, leave a packet with \`handoff\` and stop.`;

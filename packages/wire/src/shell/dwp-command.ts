@@ -22,6 +22,7 @@ const TAKES_PLAN = [
   "message *",
   "next",
   "outcomes *",
+  "plan",
   "plans pull",
   "plans push",
   "pool *",

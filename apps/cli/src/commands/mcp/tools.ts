@@ -14,6 +14,7 @@ import { planRef } from "../shared/plan.ts";
 import { command as start } from "../start.ts";
 import { command as status } from "../status/index.ts";
 import { handoffTool } from "./handoff.ts";
+import { planTool } from "./plan.ts";
 import { defineTool, described, needed, run, type Tool, text, verbOf } from "./tool.ts";
 
 const task = text("The task's id, with or without T-.");
@@ -100,4 +101,5 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
     },
     call: ({ options, ...flags }, session) => run(decide, { ...flags, option: options }, session),
   }),
+  plan: planTool,
 };

@@ -7,17 +7,23 @@ import { openPlan, type PlanRef } from "@dwp/ledger";
 import { depthRefusal, isDelegate } from "@dwp/ledger/rules";
 import { type Account, type Pool, poolPath, type Via, viaOf } from "@dwp/pool";
 import { changeGlobalPool, installedAccounts, readGlobalPool } from "@dwp/pool/internal";
+import { declaredPool } from "@dwp/runner";
 import { declarePool } from "@dwp/runner/internal";
-import { countOf, isRefusal, Refusal } from "@dwp/wire";
+import { countOf, isRefusal, Refusal, unlessRefused } from "@dwp/wire";
 import type { Session } from "../../shell/command.ts";
 import { describeAccount } from "./account-flags.ts";
 import { askAtTerminal, confirmAtTerminal, personName } from "./confirm.ts";
-import { stepForPlan } from "./plan.ts";
+import { planRef, stepForPlan } from "./plan.ts";
 
 /** The user's accounts, if this plan may use agents and has never had a pool of its own. */
 export function poolToDeclare(dir: string, contract: Contract, { env }: Session): Pool | undefined {
   const pool = takesAccounts(dir, contract) ? readGlobalPool(env) : undefined;
   return pool?.accounts.length ? pool : undefined;
+}
+
+/** The accounts of the plan that is named, or of the default plan, if there is one and its pool is declared. */
+export function poolOfPlan(plan: string | undefined, session: Session): Pool | undefined {
+  return unlessRefused(() => declaredPool(openPlan(planRef({ plan }, session))));
 }
 
 export function describePool({ accounts }: Pool): string {

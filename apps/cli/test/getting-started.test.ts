@@ -8,17 +8,15 @@ const read = (name) => readFileSync(join(WORKSPACE, name), "utf8");
 const blocksOf = (text, language) =>
   Array.from(text.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms")), ([, block]) => block);
 
-const section = read("README.md")
-  .split(/^## /m)
-  .find((text) => text.startsWith("Five commands"));
 const guide = read("docs/getting-started.md");
 
-test("the README's five commands take a newcomer to a verified task", async () => {
-  const [yaml] = blocksOf(section, "yaml");
-  const lines = blocksOf(section, "sh").join("").trim().split("\n");
-  expect(lines.map((line) => line.split(" ")[1])).toEqual(["init", "new", "approve", "start", "done"]);
+test("the guide's commands take a newcomer to a verified task by hand, with no init and no --by", async () => {
+  const [yaml] = blocksOf(guide, "yaml");
+  const lines = blocksOf(guide, "console").flatMap((block) => block.match(/(?<=^\$ ).*/gm));
+  expect(lines.map((line) => line.split(" ")[1])).toEqual(["new", "approve", "start", "done"]);
 
   const repo = gitRepo({ ".gitignore": "", "plan.yaml": yaml });
+  repo.git("config", "user.name", "Zoë");
   const type = (line) =>
     execa("sh", ["-c", `dwp() { node "$CLI" "$@"; }\n${line}`], {
       cwd: repo.root,
@@ -26,22 +24,21 @@ test("the README's five commands take a newcomer to a verified task", async () =
       stdin: "ignore",
       reject: false,
     });
-  for (const line of lines.slice(0, 4))
+  for (const line of lines.slice(0, 3))
     expect(await type(line), line).toMatchObject({
       exitCode: 0,
       stdout: expect.stringMatching(/\nNext: .*dwp .*$/),
     });
-  expect(await type(lines[4])).toMatchObject({
+  expect(await type(lines[3])).toMatchObject({
     exitCode: 1,
     stdout: expect.stringContaining("T-slug is not done"),
   });
 
   // The work is the guide's, whose code blocks open with their file's name.
   for (const code of blocksOf(guide, "js")) repo.write({ [/^\/\/ (.*)/.exec(code)[1]]: code });
-  expect(await type(lines[4])).toMatchObject({
+  expect(await type(lines[3])).toMatchObject({
     exitCode: 0,
     stdout: "T-slug is done.\nNext: dwp start T-unique",
   });
   expect((await type("dwp verify --rerun")).exitCode).toBe(0);
-  expect(blocksOf(guide, "yaml")[0]).toBe(yaml);
 });

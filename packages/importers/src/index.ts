@@ -1,0 +1,2 @@
+export type { Format } from "./foreign.ts";
+export { type Imported, type ImportRequest, importPlan } from "./import.ts";
