@@ -696,6 +696,9 @@ importers:
       '@dwp/ledger':
         specifier: workspace:*
         version: link:../ledger
+      '@dwp/proof':
+        specifier: workspace:*
+        version: link:../proof
       '@dwp/wire':
         specifier: workspace:*
         version: link:../wire
@@ -953,6 +956,9 @@ importers:
       '@dwp/pool':
         specifier: workspace:*
         version: link:../pool
+      '@dwp/proof':
+        specifier: workspace:*
+        version: link:../proof
       '@dwp/resources':
         specifier: workspace:*
         version: link:../resources

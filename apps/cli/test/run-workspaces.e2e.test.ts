@@ -147,7 +147,7 @@ describe("a gate judges a commit", () => {
       policy: { setup: ['cp src/wanted deps; basename "$(dirname "$(dirname "$PWD")")" >> "$DESK/setups"'] },
       agents: { ada: "solve; [ $name != c ] || echo two >> src/wanted" },
     });
-    await expectDone(plan.run());
+    await expectDone(plan.run(["--checks", "1"]));
     expect([plan.turns().length, plan.desk.read("setups")]).toEqual([3, "check-1\nlane-1\ncheck-1\n"]);
   });
 

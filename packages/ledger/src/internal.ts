@@ -6,6 +6,7 @@ export { stepForPlan } from "./locate/selector.ts";
 export { allocatePlan } from "./plans/allocate.ts";
 export { fieldsOf, type PacketFile, packetFiles, sidecarOf } from "./plans/packets.ts";
 export { writeReport } from "./plans/report-file.ts";
+export { checkFlaked, failedAtStartMessage, type SuiteRun, suiteRan } from "./records/check-history.ts";
 export type { PairMark } from "./records/marks.ts";
 export { answerMark, confirmationMark, pairMark, questionMark, runMark } from "./records/marks.ts";
 export { isLeadsRun, mergesFold, workMerged } from "./records/merges.ts";

@@ -2,8 +2,12 @@
 
 export { screenPlanFile } from "./export/screen.ts";
 export { runChecks } from "./finish.ts";
+export { checkOf, type NamedCheck, runKeyOf, settingsOf, suiteOf } from "./named-checks.ts";
 export { saveReceipt } from "./receipt.ts";
 export { recordReview } from "./review.ts";
+export { failuresOf, newFailuresOf, type SuiteResult } from "./suite.ts";
 export { acknowledgeLostLogs } from "./verify/acknowledge.ts";
 export type { Rerun } from "./verify/rerun.ts";
+export { rerunGroups } from "./verify/rerun.ts";
+export { verifyWith } from "./verify/verify.ts";
 export { type RenderRequest, renderViews } from "./views/render.ts";

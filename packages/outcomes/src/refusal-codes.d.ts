@@ -20,6 +20,7 @@ declare module "@dwp/wire/internal/refusal-codes" {
       | "patch_rejected"
       | "proof_inconclusive"
       | "rerun_failed"
+      | "suite_failed"
       | "review_critical"
       | "run_missing"
       | "run_superseded"

@@ -4,13 +4,23 @@ import { contextFold } from "@dwp/context";
 import { delegationFold } from "@dwp/delegation";
 import { openPlan, type Plan, type PlanRef } from "@dwp/ledger";
 import { mergesFold, type Transaction, transact } from "@dwp/ledger/internal";
+import type { SuiteResult } from "@dwp/outcomes/internal";
 import { SCHEDULER_FOLDS } from "@dwp/scheduler";
 import type { Leadership, Store } from "@dwp/succession/internal";
 import type { Shelf } from "@dwp/workspace";
 import type { CheckoutState, WorkspacePool } from "@dwp/workspace/internal";
 import type { RunOptions } from "./options.ts";
+import type { Situation } from "./rules/moves.ts";
 import { progressFold } from "./rules/progress.ts";
 import type { RunEvent } from "./rules/results.ts";
+import { suiteFold } from "./rules/suite.ts";
+import type { CheckSlots } from "./state/check-slots.ts";
+import type { MergeQueue } from "./state/merge-queue.ts";
+
+export interface CommitRun extends SuiteResult {
+  /** Another check ran at some time during it. */
+  readonly hadCompany: boolean;
+}
 
 /** What every effect is performed with. It lasts for one epoch. */
 export interface Lead {
@@ -24,6 +34,13 @@ export interface Lead {
   readonly host: AgentHost;
   readonly shelf: Shelf;
   readonly workspaces: WorkspacePool;
+  readonly queue: MergeQueue;
+  readonly slots: CheckSlots;
+  /** By commit and check: the runs that are known or under way. */
+  readonly runs: Map<string, Promise<CommitRun>>;
+  /** The checkouts in which only such runs have taken place. */
+  readonly checkouts: Set<string>;
+  rerunAt?: Situation["rerunAt"];
   /** The person's checkout when the run began. */
   readonly checkoutAtStart: CheckoutState;
   /** Aborts when the steps must end: the lead is stopping, handing over, or deposed. */
@@ -35,7 +52,7 @@ export interface Lead {
   say(kind: RunEvent["kind"], text: string, task?: string): void;
 }
 
-const FOLDS = [progressFold, delegationFold, contextFold, mergesFold, ...SCHEDULER_FOLDS];
+const FOLDS = [progressFold, suiteFold, delegationFold, contextFold, mergesFold, ...SCHEDULER_FOLDS];
 
 export function readPlan(ref: PlanRef): Plan {
   return openPlan(ref, { folds: FOLDS });

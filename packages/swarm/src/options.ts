@@ -9,6 +9,8 @@ export interface RunOptions {
   /** The command that starts dwp, with which child plans are run. */
   readonly self: readonly string[];
   readonly lanes?: number;
+  /** How many checks may run at once. Default: `lanes`. */
+  readonly checks?: number;
   /** Wait as a successor, and lead only when the lead is handed over or lost. */
   readonly standby?: boolean;
   /** An account for the serial lane, whose capacity the lead watches as its own. */

@@ -1,6 +1,6 @@
 import { allAbilities } from "@dwp/abilities";
 import { startTask } from "@dwp/ledger";
-import { transact } from "@dwp/ledger/internal";
+import { checkTried, transact } from "@dwp/ledger/internal";
 import { finishTask } from "@dwp/outcomes";
 import { IN_PLACE_RUN } from "@dwp/resources/internal";
 import { describe, expect, test } from "vitest";
@@ -21,13 +21,27 @@ const account = (name: string, kind = "command", capacity = {}) => ({
   leases: 0,
 });
 
-async function table(sketch: PlanSketch) {
+async function table(sketch: PlanSketch, { isTried = true } = {}) {
   const { ref } = await approvedPlan(sketch, new Sandbox());
+  const tryChecks = (...tasks) =>
+    transact(ref, {}, ({ append }) => {
+      for (const task of tasks)
+        append(checkTried.draft({ task, criterion: "", check: "", failed: true, log: "" }));
+    });
+  if (isTried) await tryChecks(...readPlan(ref).index.tasks.keys());
   /** Begins steps until the lead has something else to say, and tells it all in words. */
   const moves = ({ accounts = [account("ada")], reserved = undefined, running = [], ...more } = {}) => {
     const situation = {
       ...{ plan: readPlan(ref), tip: "tip", holds: new Map(), abilities: allAbilities({}), standbys: [] },
-      ...{ lanes: 4, now: NOW, horizonMs: 0, staff: { accounts, reserved, drained: new Set() }, ...more },
+      ...{
+        lanes: 4,
+        checks: 4,
+        queue: [],
+        now: NOW,
+        horizonMs: 0,
+        staff: { accounts, reserved, drained: new Set() },
+        ...more,
+      },
     };
     const told = [];
     for (;;) {
@@ -36,12 +50,12 @@ async function table(sketch: PlanSketch) {
         return [...told, [move.kind, move.to, move.needs?.[0]?.class].filter(Boolean).join(" ")];
       const { kind, task, place, account: who } = move.step;
       running.push(move.step);
-      told.push([kind, task.id, place, who?.name].filter(Boolean).join(" "));
+      told.push([kind, task?.id, place, who?.name].filter(Boolean).join(" "));
     }
   };
   const endTurn = (turn: object) =>
     transact(ref, {}, ({ append }) => append(turnEnded.draft({ task: "T-a", ...turn })));
-  return { ref, moves, endTurn };
+  return { ref, moves, endTurn, tryChecks };
 }
 
 describe("the next move", () => {
@@ -60,6 +74,37 @@ describe("the next move", () => {
       "work T-a lane ada",
       "work T-b lane ada",
       "work T-d in_place ada",
+      "wait",
+    ]);
+  });
+
+  test("checks are tried before an agent starts, and ahead of the lanes while slots are free", async () => {
+    const tasks = [...["a", "b", "c", "d"].map((id) => lane(id)), { id: "x" }, { id: "y" }];
+    const { moves, tryChecks } = await table({ tasks }, { isTried: false });
+    expect(moves({ lanes: 1, checks: 1 })).toEqual(["try T-a lane", "try T-x in_place", "wait"]);
+    await tryChecks("T-a", "T-x");
+    expect(moves({ lanes: 1 })).toEqual([
+      "work T-a lane ada",
+      "try T-b lane",
+      "work T-x in_place ada",
+      "wait",
+    ]);
+  });
+
+  test("the longest chain goes first, except among tasks that run one at a time", async () => {
+    const chains = [
+      lane("a"),
+      lane("b"),
+      lane("c"),
+      lane("b2", { after: ["b"] }),
+      lane("c2", { after: ["c"] }),
+    ];
+    const serial = [{ id: "x" }, { id: "y" }, { id: "y2", after: ["y"] }];
+    const { moves } = await table({ tasks: [...chains, lane("c3", { after: ["c2"] }), ...serial] });
+    expect(moves({ lanes: 2 })).toEqual([
+      "work T-c lane ada",
+      "work T-b lane ada",
+      "work T-x in_place ada",
       "wait",
     ]);
   });

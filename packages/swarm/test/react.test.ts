@@ -32,14 +32,15 @@ test("one task, from its lane to the plan's branch", async () => {
   const run = { id: "T-a.1", task: "T-a", account: "ada" };
   const candidate = { task, turn: { id: "T-a.1" }, onto: TIP, commit: "m1", files: ["src/a.txt"] };
   const script = [
+    [{ kind: "step_begun", step: { kind: "try", task } }, ["try_checks"]],
     [{ kind: "step_begun", step }, ["open_lane"]],
-    [{ kind: "lane_opened", step, lane: fresh }, ["start: T-a", "try_checks", "launch_writer"]],
+    [{ kind: "lane_opened", step, lane: fresh }, ["start: T-a", "launch_writer"]],
     [{ kind: "launched", step, run }, ["say: ada works in a lane", "attend"]],
     [{ kind: "agent_stopped", step, run }, ["collect_turn"]],
     [turnEnd("finished"), ["record: turn-ended finished", "say: ada has finished", "publish"]],
     [{ kind: "step_begun", step: { kind: "integrate", task } }, ["merge"]],
     [{ kind: "merged", candidate }, ["gate"]],
-    [{ kind: "gate_ended", candidate }, ["land"]],
+    [{ kind: "gate_ended", candidate, failures: [] }, ["land"]],
     [{ kind: "landed", candidate }, ["publish", "say: done", "close_mailbox", "clear_tasks"]],
   ];
   for (const [happening, effects] of script)
@@ -165,18 +166,30 @@ describe("after a gate", () => {
 
   test("that fails, the agent hears of its ignored files, and the journal of no secret", async () => {
     const { after, candidate, events, retries } = await finished({ hidden: ["src/build/x"] });
-    expect(await after({ kind: "gate_ended", candidate, failed })).toEqual([
+    expect(await after({ kind: "gate_ended", candidate, failed, failures: [] })).toEqual([
       expect.stringMatching(/^send_back: AC-a fails with exit 1\. Git ignores .*src\/build\/x/),
     ]);
     expect([retries(), JSON.stringify(events()).includes("9f8e7d6c5b4a3928")]).toEqual([1, false]);
   });
 
-  test("that passes on a head which has moved since, nothing lands and nobody is blamed", async () => {
-    const { after, candidate, integrate } = await finished();
-    expect([await after({ kind: "gate_ended", candidate }, "b".repeat(40)), await integrate()]).toEqual([
-      [],
-      ["merge"],
-    ]);
+  test.for([
+    ["a plan that 0.1 approved", {}, [false], "send_back"],
+    ["such a plan, in company", {}, [true], "gate"],
+    ["such a plan, then alone", {}, [true, false], "send_back"],
+    ["one repeat", { retries: 1 }, [false], "gate"],
+    ["one repeat, which is spent", { retries: 1 }, [false, false], "send_back"],
+    ["a check with none", { retries: 1, checks: { "AC-a": { retries: 0 } } }, [false], "send_back"],
+  ])("that fails under %s", async ([, policy, company, next]) => {
+    const { after, candidate } = await finished({}, { policy });
+    const failures = company.slice(0, -1).map((hadCompany) => ({ check: { id: "AC-a" }, hadCompany }));
+    const [effect] = await after({
+      kind: "gate_ended",
+      candidate,
+      failed,
+      failures,
+      hadCompany: company.at(-1),
+    });
+    expect(effect.split(":")[0]).toBe(next);
   });
 
   test.for([
@@ -186,7 +199,7 @@ describe("after a gate", () => {
     const { after, candidate, retries, questions } = await finished({}, sketch);
     await after({
       kind: "work_refused",
-      ...candidate,
+      work: candidate,
       refusal: new Refusal({ code, message: "No.", next: "" }),
     });
     expect([retries(), questions()]).toEqual([0, [expect.stringContaining(words)]]);
@@ -230,7 +243,6 @@ test("at the end, a check that later work broke goes back, and any other finding
   expect(await lead.after({ kind: "all_done" })).toEqual([
     "record: REVIEW: missing: no reviewer was available",
     "say: REVIEW: missing: no reviewer was available",
-    "say: running every check again on the final tree",
     "verify",
   ]);
   const check = { task: "T-a", criterion: "AC-a", tail: "", log: "x.log" };

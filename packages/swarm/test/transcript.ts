@@ -24,6 +24,8 @@ function lineOf(effect) {
   return [effect.kind, detail?.trim()].filter(Boolean).join(": ");
 }
 
+const atOnce = (effect) => (effect.kind === "enqueue" ? (effect.entry.atHead ?? []) : effect);
+
 /** A plan in a plain folder: the rules need no repository, no agent and no workspace. */
 export async function transcript(sketch: PlanSketch = {}) {
   const { ref, events } = await approvedPlan(sketch, new Sandbox());
@@ -40,8 +42,9 @@ export async function transcript(sketch: PlanSketch = {}) {
     perform,
     plan: () => readPlan(ref),
     task: (id = "T-a") => readPlan(ref).index.tasks.get(id),
-    /** Tells the rules what happened, keeps the journal as they say, and gives their effects. */
-    after: (happening, tip = TIP) => perform(react({ plan: readPlan(ref), tip, env }, happening)),
+    /** Tells the rules what happened, keeps the journal as they say, and gives their effects. The queue is empty. */
+    after: (happening, tip = TIP) =>
+      perform(react({ plan: readPlan(ref), tip, env, queue: [] }, happening).flatMap(atOnce)),
   };
 }
 

@@ -15,10 +15,18 @@ export {
   stateOfBranch,
 } from "./branches/branch.ts";
 export { missingMerges } from "./branches/history.ts";
-export { catchUp, type Merge, mergeWork, type Obstacle } from "./branches/merge.ts";
+export {
+  catchUp,
+  type Merge,
+  mergeAround,
+  mergeFilesOf,
+  mergeWork,
+  type Obstacle,
+} from "./branches/merge.ts";
 export { bringCheckoutTo, type CheckoutState, lookAtCheckout } from "./branches/person.ts";
 export { onlyCommit } from "./capture/capture.ts";
-export { isManifest } from "./file-kinds.ts";
+export { commitRefreshed, leftoverNamesOf, type RefreshTerms } from "./capture/refreshed.ts";
+export { isCache, isManifest } from "./file-kinds.ts";
 export { commitAt, locateRepository } from "./git/repository.ts";
 export { editedCommit } from "./git/scratch-index.ts";
 export {

@@ -8,6 +8,7 @@ import { type CheckoutRequest, checkOut } from "./check-out.ts";
 import type { Repository } from "./git/repository.ts";
 import { COPY_LIMIT_GIB, findSupplies, type Recipe, type Supplies } from "./prepare/supplies.ts";
 import { discard, type Saved, vacate } from "./save.ts";
+import { holdSlot, releaseSlot } from "./slot.ts";
 import { noteOf, type Shelf, type Workspace, workspaceOn } from "./workspace.ts";
 
 /** No agent ever works in a `check` workspace, and a `review` one has none of the person's ignored files. */
@@ -73,6 +74,7 @@ export class WorkspacePool {
     const workspace = this.claim(purpose, request.owner);
     const supplies = purpose === "review" ? undefined : await this.#suppliesFor(recipe);
     const keepsCaches = purpose === "lane";
+    await holdSlot(workspace.dir);
     return {
       workspace,
       setupFailure: await checkOut(workspace, { ...request, supplies, keepsCaches, onSaved: this.announce }),
@@ -98,6 +100,7 @@ export class WorkspacePool {
   async drain(isAwaited: (owner: string) => boolean = () => false): Promise<void> {
     for (const purpose of ["lane", "check", "review"] as const) {
       for (const workspace of this.#all(purpose)) {
+        releaseSlot(workspace.dir);
         const note = purpose === "lane" ? noteOf(workspace) : undefined;
         if (!note?.holds_more || !isAwaited(note.owner)) (await discard(workspace)).forEach(this.announce);
       }

@@ -9,6 +9,7 @@ export {
   declaredPoolOf,
   escalationsOf,
   evidenceCountOf,
+  flakyChecksOf,
   hasStarted,
   lastStartSeqOf,
   latestDelegationOf,
@@ -16,6 +17,7 @@ export {
   latestRunOf,
   reviewOf,
   startedTaskIds,
+  suiteAtStartOf,
   wasApproved,
 } from "../records/queries.ts";
 export type { Attempt, Run } from "../records/types.ts";

@@ -1,4 +1,5 @@
 import { type Entry, isReservedStatement, type JournalEvent } from "@dwp/journal";
+import { recordCheckHistory } from "./check-history.ts";
 import { changeAttempt } from "./fold-attempts.ts";
 import { invariantMark, isConfirmed, uncontrolledMark } from "./marks.ts";
 import {
@@ -30,6 +31,7 @@ export function recordObservation(records: Records, event: JournalEvent<"observa
     if (pool)
       records.pool = { digest: pool.digest, authority: event.actor.identity, confirmed: isConfirmed(entry) };
     recordHandoff(records, entry);
+    recordCheckHistory(records.checks, entry);
     return;
   }
 

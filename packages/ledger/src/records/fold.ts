@@ -1,4 +1,5 @@
 import type { Entry, Fold, JournalEvent } from "@dwp/journal";
+import { noCheckHistory } from "./check-history.ts";
 import { recordPair, recordRepair, recordRun, recordStart } from "./fold-attempts.ts";
 import { recordObservation } from "./fold-observations.ts";
 import { answerMark, isConfirmed, questionMark } from "./marks.ts";
@@ -17,6 +18,7 @@ export const recordsFold: Fold<Records> = {
     pairs: new Map(),
     failedChecks: new Set(),
     missedDefects: new Map(),
+    checks: noCheckHistory(),
     invariants: new Map(),
     delegations: new Map(),
     escalations: new Map(),

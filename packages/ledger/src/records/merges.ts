@@ -5,9 +5,9 @@ import { defineStatement } from "@dwp/journal/internal";
 import * as z from "zod/mini";
 import { taskDone } from "./statements.ts";
 
-/** `commit` merges the work of the delegation `id`. */
+/** `commit` merges the work of the delegation `id` with `onto`. */
 export const workMerged = defineStatement("merged", () =>
-  z.object({ id: z.string(), task: z.string(), commit: z.string() }),
+  z.object({ id: z.string(), task: z.string(), commit: z.string(), onto: z.optional(z.string()) }),
 );
 
 export interface TaskMerge {

@@ -1,4 +1,6 @@
 /* Questions about what a plan's journal holds. Other packages ask here, so that the shape of `Records` can change. */
+
+import type { FlakyCheck, SuiteRun } from "./check-history.ts";
 import { isEverApproved, isInForce } from "./fold.ts";
 import type {
   AmendmentRecord,
@@ -37,6 +39,16 @@ export function startedTaskIds({ records }: Recorded): string[] {
 /** The seq of the newest start of any task. */
 export function lastStartSeqOf({ records }: Recorded): number | undefined {
   return records.lastStartSeq;
+}
+
+/** By `checkKey`. */
+export function flakyChecksOf({ records }: Recorded): ReadonlyMap<string, FlakyCheck> {
+  return records.checks.flaky;
+}
+
+/** By `checkKey`. */
+export function suiteAtStartOf({ records }: Recorded): ReadonlyMap<string, SuiteRun> {
+  return records.checks.suiteAtStart;
 }
 
 /** The commit at which the plan's first task started. */

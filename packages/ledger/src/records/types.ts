@@ -1,5 +1,6 @@
 import type { Trust } from "@dwp/contract";
 import type { Actor, Payload } from "@dwp/journal";
+import type { CheckHistory } from "./check-history.ts";
 import type { InvariantMark, PairMark, RunMark } from "./marks.ts";
 
 /** What the journal says, indexed. It knows no contract, so an amendment never forces a replay. */
@@ -18,6 +19,7 @@ export interface Records {
   readonly failedChecks: Set<string>;
   /** By `checkKey`: the seq at which a check passed a planted defect, until it next catches one. */
   readonly missedDefects: Map<string, number>;
+  readonly checks: CheckHistory;
   readonly invariants: Map<string, InvariantResults>;
   /** By id, in launch order. */
   readonly delegations: Map<string, DelegationRecord>;

@@ -1,6 +1,7 @@
 import type { Task } from "@dwp/contract";
 import { someOf } from "@dwp/wire";
 import type { Plan } from "../plans/open.ts";
+import { failedAtStartMessage, flakyMessage } from "../records/check-history.ts";
 import { checkKey } from "../records/vocabulary.ts";
 import { closuresOf } from "./closure.ts";
 import { declaredCheck, liveApproval } from "./preconditions.ts";
@@ -8,14 +9,25 @@ import { hasBeenSeenToFail } from "./task-state.ts";
 
 /** Something that a reader should know before trusting the plan's state. It blocks nothing by itself. */
 export interface Caveat {
-  readonly kind: "unconfirmed" | "unproven" | "reference" | "no_check" | "out_of_scope";
+  readonly kind:
+    | "unconfirmed"
+    | "unproven"
+    | "reference"
+    | "no_check"
+    | "out_of_scope"
+    | "flaky"
+    | "failed_at_start";
   readonly task?: string;
   readonly criterion?: string;
   readonly message: string;
 }
 
 export function caveatsOf(plan: Plan): Caveat[] {
-  return [...personCaveats(plan), ...plan.contract.tasks.flatMap((task) => taskCaveats(plan, task))];
+  return [
+    ...personCaveats(plan),
+    ...checkCaveats(plan),
+    ...plan.contract.tasks.flatMap((task) => taskCaveats(plan, task)),
+  ];
 }
 
 export function outOfScopeMessage(task: Task, paths: readonly string[]): string {
@@ -40,6 +52,17 @@ const SCOPE_MESSAGES = [
   ["pastForecast", pastForecastMessage],
   ["setAside", setAsideMessage],
 ] as const;
+
+function checkCaveats({ records: { checks } }: Plan): Caveat[] {
+  const failed = [...checks.suiteAtStart.values()].filter(({ failures }) => failures.length > 0);
+  return [
+    ...Array.from(
+      checks.flaky.values(),
+      (one): Caveat => ({ kind: "flaky", task: one.task, message: flakyMessage(one) }),
+    ),
+    ...failed.map((run): Caveat => ({ kind: "failed_at_start", message: failedAtStartMessage(run) })),
+  ];
+}
 
 function personCaveats(plan: Plan): Caveat[] {
   const caveats: Caveat[] = [];

@@ -43,7 +43,7 @@ interface Landing {
   /** What the commit changes. That is the task's work, whatever else the checkout has gained since the task started. */
   readonly files: readonly string[];
   /** The delegation and its merge, unless the work changes nothing. */
-  readonly merge?: { readonly id: string; readonly commit: string };
+  readonly merge?: { readonly id: string; readonly commit: string; readonly onto: string };
   /** Called once the work is accepted and before it is recorded as done, so that no done task is ever unmerged. */
   moveBranch(): Promise<void>;
 }

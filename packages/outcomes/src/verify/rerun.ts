@@ -1,19 +1,15 @@
 import { join } from "node:path";
 import { closuresOf, type Plan, type PlanRef } from "@dwp/ledger";
-import {
-  type CheckSettings,
-  checkSettings,
-  interrupted,
-  invariantSettings,
-  runCheck,
-} from "@dwp/ledger/internal";
-import { declaredCheck, invariantStandings, isTaskDone } from "@dwp/ledger/queries";
+import { interrupted, runCheck } from "@dwp/ledger/internal";
+import { invariantStandings, isTaskDone } from "@dwp/ledger/queries";
 import { checksRefusal, executionRefusal, gateCommand } from "@dwp/ledger/rules";
 import { type Refusal, someOf } from "@dwp/wire";
+import { checkOf, type NamedCheck, runKeyOf, settingsOf, suiteOf } from "../named-checks.ts";
 import { withScratchDir } from "../scratch.ts";
+import { newFailuresOf, type SuiteResult } from "../suite.ts";
 import { type Finding, findingOf } from "./finding.ts";
 
-/** What a check stands for: a criterion of a task, or an invariant. */
+/** What a check stands for: a criterion of a task, an invariant, or `suite`. */
 export interface Subject {
   readonly id: string;
   readonly task?: string;
@@ -33,72 +29,88 @@ export interface RerunOptions {
   readonly onRerun?: (rerun: Rerun) => void;
 }
 
-interface DueCheck {
-  readonly subject: Subject;
-  readonly settings: CheckSettings;
-  readonly next: string;
-  readonly refusal: Refusal | undefined;
-}
+export type CheckRunner = (plan: Plan, check: NamedCheck) => Promise<SuiteResult>;
 
-/** Runs each done task's checks, and the invariants', on the present tree. Equal checks run once. */
+/** Runs each done task's checks, the invariants' and the suite on the present tree. Equal checks run once. */
 export async function rerunChecks(
   ref: PlanRef,
   plan: Plan,
   { signal, onRerun }: RerunOptions,
+  runElsewhere?: CheckRunner,
 ): Promise<{ reruns: Rerun[]; findings: Finding[] }> {
-  const due = dueChecks(ref, plan);
-  const refusal = due.find((check) => check.refusal)?.refusal;
+  const groups = rerunGroups(plan);
+  const due = groups.length > 0 ? [...groups.flat(), ...suiteOf(plan)] : [];
+  const refusal = due.map((check) => refusalOf(plan, check)).find(Boolean);
   if (refusal) return { reruns: [], findings: [findingOf(refusal)] };
 
   const reruns: Rerun[] = [];
   const findings: Finding[] = [];
-  for (const { settings, next, subjects } of merged(due)) {
-    const { exitCode, reason, tail, aborted } = await withScratchDir("dwp-rerun-", (dir) =>
-      runCheck({ ...settings, cwd: plan.root, logPath: join(dir, "check.log"), signal }),
-    );
-    if (aborted) throw interrupted();
-    const rerun = { subjects, command: settings.command, exitCode, reason, tail };
-    reruns.push(rerun);
-    onRerun?.(rerun);
-    if (exitCode === 0) continue;
-    const names = someOf(subjects.map(({ id, task }) => (task ? `${id} (${task})` : id)));
-    const message = `The check of ${names} fails on the present tree (exit ${exitCode}): ${settings.command}`;
-    findings.push({ code: "rerun_failed", message, next });
-  }
+  await withScratchDir("dwp-rerun-", async (dir) => {
+    const [logPath, cwd] = [join(dir, "check.log"), plan.root];
+    for (const equals of alike(ref, plan, due)) {
+      const [check] = equals as [NamedCheck];
+      const settings = settingsOf(ref, plan, check);
+      const run = runElsewhere
+        ? await runElsewhere(plan, check)
+        : { ...(await runCheck({ ...settings, cwd, logPath, signal })), cwd, logPath };
+      const { exitCode, reason, tail, aborted } = run;
+      if (aborted) throw interrupted();
+      const subjects = equals.map(({ id, task }) => (task ? { id, task } : { id }));
+      const rerun = { subjects, command: settings.command, exitCode, reason, tail };
+      reruns.push(rerun);
+      onRerun?.(rerun);
+      if (exitCode === 0) continue;
+      if (check.kind !== "suite") findings.push(findingOfFailure(check, rerun));
+      else findings.push(...suiteFindings(plan, check, run));
+    }
+  });
   return { reruns, findings };
 }
 
-function dueChecks(ref: PlanRef, plan: Plan): DueCheck[] {
+/** The checks of each done task, in their order, and then each invariant's. */
+export function rerunGroups(plan: Plan): NamedCheck[][] {
   const done = plan.contract.tasks.filter((task) => isTaskDone(plan, task));
-  const gates = done.flatMap((task) =>
-    closuresOf(plan, task)
-      .filter(({ run }) => run?.trust === "observed")
-      .map(({ criterion }) => ({
-        subject: { id: criterion, task: task.id },
-        settings: checkSettings(ref, plan, { criterion, check: declaredCheck(task, criterion) as string }),
-        next: `Fix the work and verify again. To reopen the task instead: ${gateCommand(task.id, criterion)}`,
-        refusal: executionRefusal(plan, { task, criterion }),
-      })),
+  const gates = done.map((task) =>
+    closuresOf(plan, task).flatMap(({ run, criterion }) =>
+      run?.trust === "observed" ? checkOf(task, criterion) : [],
+    ),
   );
-  const invariants = (done.length === 0 ? [] : invariantStandings(plan)).flatMap(({ id, check }) =>
-    check === undefined
-      ? []
-      : {
-          subject: { id },
-          settings: invariantSettings(ref, plan, check),
-          next: "Fix what the check found and verify again.",
-          refusal: checksRefusal(plan),
-        },
+  const invariants = (done.length === 0 ? [] : invariantStandings(plan)).flatMap(
+    ({ id, check }): NamedCheck[][] =>
+      check === undefined ? [] : [[{ kind: "invariant", id, command: check }]],
   );
   return [...gates, ...invariants];
 }
 
-function merged(checks: readonly DueCheck[]): Iterable<DueCheck & { subjects: Subject[] }> {
-  const bySettings = new Map<string, DueCheck & { subjects: Subject[] }>();
+function refusalOf(plan: Plan, { id: criterion, task: id = "" }: NamedCheck): Refusal | undefined {
+  const task = plan.index.tasks.get(id);
+  return task ? executionRefusal(plan, { task, criterion }) : checksRefusal(plan);
+}
+
+function alike(ref: PlanRef, plan: Plan, checks: readonly NamedCheck[]): Iterable<NamedCheck[]> {
+  const byKey = new Map<string, NamedCheck[]>();
   for (const check of checks) {
-    const key = JSON.stringify({ ...check.settings, env: undefined });
-    if (!bySettings.has(key)) bySettings.set(key, { ...check, subjects: [] });
-    bySettings.get(key)?.subjects.push(check.subject);
+    const key = runKeyOf(settingsOf(ref, plan, check));
+    if (!byKey.get(key)?.push(check)) byKey.set(key, [check]);
   }
-  return bySettings.values();
+  return byKey.values();
+}
+
+function findingOfFailure({ id, task }: NamedCheck, { subjects, exitCode, command }: Rerun): Finding {
+  const names = someOf(subjects.map((one) => (one.task ? `${one.id} (${one.task})` : one.id)));
+  return {
+    code: "rerun_failed",
+    message: `The check of ${names} fails on the present tree (exit ${exitCode}): ${command}`,
+    next: task
+      ? `Fix the work and verify again. To reopen the task instead: ${gateCommand(task, id)}`
+      : "Fix what the check found and verify again.",
+  };
+}
+
+function suiteFindings(plan: Plan, check: NamedCheck, run: SuiteResult): Finding[] {
+  const fresh = newFailuresOf(plan, check.command, run);
+  if (fresh.length === 0) return [];
+  const names = someOf(fresh.flatMap(({ name }) => name || []));
+  const message = `The suite fails on the present tree, as it did not at the start: ${check.command}${names && `: ${names}`}`;
+  return [{ code: "suite_failed", message, next: "Fix what it found and verify again." }];
 }

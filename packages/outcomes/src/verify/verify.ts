@@ -11,7 +11,7 @@ import { type Finding, findingOf, type Note, orFinding } from "./finding.ts";
 import { auditEvents, damageFindings, damageNotes, lostRunFindings } from "./journal.ts";
 import { auditLogs } from "./logs.ts";
 import { mergeFindings } from "./merges.ts";
-import { type Rerun, type RerunOptions, rerunChecks } from "./rerun.ts";
+import { type CheckRunner, type Rerun, type RerunOptions, rerunChecks } from "./rerun.ts";
 import { auditSnapshot } from "./snapshot.ts";
 
 export interface VerifyOptions extends RerunOptions {
@@ -41,7 +41,16 @@ interface Audit {
 }
 
 /** Checks a plan's records from the first byte, trusting no checkpoint. It writes nothing and takes no lock. */
-export async function verifyPlan(ref: PlanRef, options: VerifyOptions = {}): Promise<Verification> {
+export function verifyPlan(ref: PlanRef, options: VerifyOptions = {}): Promise<Verification> {
+  return verifyWith(ref, options);
+}
+
+/** `run` runs a check elsewhere than in the plan's root. */
+export async function verifyWith(
+  ref: PlanRef,
+  options: VerifyOptions,
+  run?: CheckRunner,
+): Promise<Verification> {
   orThrow(folderRefusal(ref.dir));
   const audit = orRefusal(() => auditRecords(ref));
   if (audit instanceof Refusal) {
@@ -61,7 +70,7 @@ export async function verifyPlan(ref: PlanRef, options: VerifyOptions = {}): Pro
 
   const { plan, notes } = audit;
   const open = plan.contract.tasks.filter((task) => !isTaskDone(plan, task)).map(({ id }) => id);
-  const rerun = options.rerun ? await rerunChecks(ref, plan, options) : { reruns: [], findings: [] };
+  const rerun = options.rerun ? await rerunChecks(ref, plan, options, run) : { reruns: [], findings: [] };
   const all = [
     ...audit.findings,
     // An export is read in any repository, or in none.

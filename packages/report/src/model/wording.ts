@@ -35,6 +35,8 @@ const CAVEAT_TITLES: Readonly<Record<string, string>> = {
   unconfirmed: "Not confirmed at a terminal",
   unproven: "Checks never shown to catch a defect",
   reference: "Judged by the reference's looser rule",
+  flaky: "Flaky checks",
+  failed_at_start: "Already failing at the start",
   no_check: "Tasks with no check",
   unchecked: "Criteria that no task checks",
   out_of_scope: "Changes outside the scope",

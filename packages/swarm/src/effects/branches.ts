@@ -1,4 +1,5 @@
 /* The plan's branches at the start and the end of a run, and when a task is done. */
+import { rmSync } from "node:fs";
 import { isAncestor } from "@dwp/io/git";
 import type { Plan } from "@dwp/ledger";
 import { isTaskDone, mergesOfDoneTasks } from "@dwp/ledger/queries";
@@ -19,6 +20,7 @@ import {
 } from "@dwp/workspace/internal";
 import { type Lead, readPlan } from "../context.ts";
 import type { EffectOf, Happening, Unmerged } from "../rules/effects.ts";
+import { logsOf } from "./commit-checks.ts";
 import { takeInOldCheckouts } from "./old-checkouts.ts";
 
 export async function clearLocks({ shelf }: Lead): Promise<void> {
@@ -115,6 +117,7 @@ export async function closeBranches(lead: Lead, { showsResult }: EffectOf<"close
   });
   // Release 0.1 gated on the branch `trial`.
   await clearTasks(lead, { tasks: [...plan.index.tasks.keys(), "trial"].filter((name) => !open.has(name)) });
+  rmSync(logsOf(lead), { recursive: true, force: true });
   await tidily(lead, () => workspaces.drain((owner) => open.has(owner)));
 }
 

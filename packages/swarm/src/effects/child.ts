@@ -37,10 +37,11 @@ export function childEnv(parent: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 
 export async function runChild(lead: Lead, { task }: EffectOf<"run_child">): Promise<Sequel> {
   const child = childOf(readPlan(lead.ref), task.id) as Child;
-  const { self, lanes = DEFAULT_LANES, horizonSeconds = 0, stay } = lead.options;
+  const { self, lanes = DEFAULT_LANES, checks = lanes, horizonSeconds = 0, stay } = lead.options;
   const flags = [
     `--plan=${child.plan}`,
     `--lanes=${lanes}`,
+    `--checks=${checks}`,
     `--horizon=${horizonSeconds}`,
     ...(stay ? ["--stay"] : []),
   ];

@@ -6,13 +6,16 @@ import type { RunResult } from "../rules/results.ts";
 import { attendAgent, collectTurn, launchWriter, restAccount, stopAgents } from "./agents.ts";
 import { clearLocks, clearTasks, closeBranches, openBranches, restoreBranch } from "./branches.ts";
 import { runChild } from "./child.ts";
-import { gate, land, merge, recheck, trySetup, verify } from "./gates.ts";
+import { gate, land, trySetup } from "./gates.ts";
 import { writeToJournal } from "./journal.ts";
 import { captureAgain, openLane } from "./lanes.ts";
 import { closeMailbox, readMail } from "./mail.ts";
+import { merge } from "./merge.ts";
 import { acceptLeadPacket } from "./packets.ts";
 import { collectReview, launchReviewer } from "./review.ts";
+import { runSuite } from "./suite.ts";
 import { tryChecks } from "./try-checks.ts";
+import { recheck, rerun, verify } from "./verify.ts";
 
 // biome-ignore lint/suspicious/noConfusingVoidType: most effects end in nothing
 type Performer<Kind extends Effect["kind"]> = (lead: Lead, effect: EffectOf<Kind>) => Promise<Sequel | void>;
@@ -48,8 +51,11 @@ const PERFORMERS: { readonly [Kind in Effect["kind"]]: Performer<Kind> } = {
   rest_account: restAccount,
   run_child: runChild,
   merge,
+  enqueue: async (lead, { entry }) => lead.queue.put(entry),
   gate,
   land,
+  run_suite: runSuite,
+  rerun,
   verify,
   recheck,
 };
@@ -70,5 +76,8 @@ export function follow(
   happening: Happening,
   plan = readPlan(lead.ref),
 ): Promise<RunResult | undefined> {
-  return execute(lead, react({ plan, tip: lead.tip, env: lead.ref.env }, happening));
+  return execute(
+    lead,
+    react({ plan, tip: lead.tip, queue: lead.queue.entries, env: lead.ref.env }, happening),
+  );
 }

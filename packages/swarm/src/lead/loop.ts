@@ -5,8 +5,8 @@ import { DEFAULT_LANES } from "@dwp/cluster/internal";
 import { JOURNAL_FILE } from "@dwp/journal";
 import type { Plan } from "@dwp/ledger";
 import { type Lead, readPlan } from "../context.ts";
+import { WHOLE_PLAN } from "../effects/check-workspaces.ts";
 import { execute, follow } from "../effects/executor.ts";
-import { WHOLE_PLAN } from "../effects/gates.ts";
 import { type Move, nextMove, type Situation } from "../rules/moves.ts";
 import { afterJudgements } from "../rules/questions.ts";
 import type { RunResult } from "../rules/results.ts";
@@ -33,6 +33,7 @@ export async function leadPlan(lead: Lead, halt: () => void): Promise<RunResult>
   const journal = join(lead.ref.dir, JOURNAL_FILE);
   watchFile(journal, { interval: JOURNAL_LOOK_MS }, wakeup.signal);
   lead.store.watch(wakeup.signal, lead.signal);
+  lead.queue.onChange = wakeup.signal;
   lead.signal.addEventListener("abort", wakeup.signal);
   try {
     await follow(lead, { kind: "took_the_lead", isStandby: lead.options.standby === true });
@@ -66,12 +67,15 @@ async function look({ lead, steps }: Loop, known: Plan | undefined): Promise<Sit
   if (sequels.length > 0) plan = readPlan(lead.ref);
   if (await lead.host.hasChanged?.()) lead.roster.forget();
   const { lanes = DEFAULT_LANES, horizonSeconds = 0, account } = lead.options;
+  const staff = staffOf(plan, await lead.roster.accounts(plan), account, Date.now());
+  const standbys = await lead.leadership.standbys();
+  // Taken last and together, since a landing moves the tip while we wait.
+  const { tip, rerunAt } = lead;
   return {
-    ...{ plan, running, holds, lanes },
-    tip: lead.tip,
-    staff: staffOf(plan, await lead.roster.accounts(plan), account, Date.now()),
+    ...{ plan, running, holds, lanes, staff, standbys, tip, rerunAt },
+    queue: lead.queue.prune({ plan, tip, running }),
+    checks: lead.slots.limit,
     abilities: lead.abilities.abilities,
-    standbys: await lead.leadership.standbys(),
     now: Date.now(),
     horizonMs: horizonSeconds * 1000,
   };

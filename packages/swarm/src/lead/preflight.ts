@@ -1,4 +1,5 @@
 /* Everything that can be known before the first launch, so that a night's run does not park in its first minute. */
+
 import { type EffectiveAbilities, effectiveAbilities } from "@dwp/abilities";
 import { readLink } from "@dwp/authoring/internal";
 import { type AgentHost, lanesRefusal, Roster, thisMachine, withOffers } from "@dwp/cluster/internal";
@@ -32,6 +33,7 @@ import {
 import { readPlan } from "../context.ts";
 import { childEnv, childOf, childRefusal } from "../effects/child.ts";
 import type { RunOptions } from "../options.ts";
+import { checksLimitRefusal } from "../rules/check-slots.ts";
 import { noticesOf } from "../rules/notices.ts";
 import { type Staff, staffOf } from "../rules/staffing.ts";
 
@@ -57,7 +59,7 @@ export async function preflight(ref: PlanRef, options: RunOptions, cluster?: Sto
 async function checkPlan(ref: PlanRef, options: RunOptions, cluster?: Store): Promise<Preflight> {
   const env = envOf(ref);
   if (isDelegate(env)) throw depthRefusal("lead a plan");
-  orThrow(lanesRefusal(options.lanes));
+  orThrow(lanesRefusal(options.lanes) ?? checksLimitRefusal(options.checks));
   const plan = readPlan(ref);
   orThrow(approvalRefusal(plan, "error"));
   const abilities = await effectiveAbilities({ repository: plan.root, env });

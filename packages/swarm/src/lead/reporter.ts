@@ -9,7 +9,7 @@ import { execute } from "../effects/executor.ts";
 import type { RunView } from "../options.ts";
 import { record } from "../rules/effects.ts";
 import type { Situation } from "../rules/moves.ts";
-import { slotOf } from "../rules/step.ts";
+import { laneOf, ownerOf } from "../rules/step.ts";
 
 /** An account's verdict has changed. `successor` is whom a lead on that account has named. */
 const capacitySeen = defineStatement("capacity", () =>
@@ -51,7 +51,9 @@ export class Reporter {
         say("escalation", `blocked ${name}: ${question}`, task);
       this.#reported.add(seq);
     }
-    this.#listLanes(steps.filter((step) => slotOf(step) === "lane").map(({ task }) => task.id.slice(0, 128)));
+    this.#listLanes(
+      steps.filter((step) => laneOf(step) === "lane").map((step) => ownerOf(step).slice(0, 128)),
+    );
     options.onView?.({ plan, epoch: leadership.caller.epoch, running, accounts: staff.accounts, standbys });
   }
 

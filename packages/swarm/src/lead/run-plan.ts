@@ -1,6 +1,7 @@
 import {
   catchUpWith,
   claimRemote,
+  DEFAULT_LANES,
   type Dispatcher,
   joinPlan,
   knownRemotes,
@@ -20,6 +21,8 @@ import type { Lead } from "../context.ts";
 import { receiveWork } from "../effects/lanes.ts";
 import type { RunOptions } from "../options.ts";
 import type { RunResult } from "../rules/results.ts";
+import { CheckSlots } from "../state/check-slots.ts";
+import { MergeQueue } from "../state/merge-queue.ts";
 import { leave, release } from "./leave.ts";
 import { leadPlan } from "./loop.ts";
 import { type Preflight, preflight } from "./preflight.ts";
@@ -125,10 +128,14 @@ async function openTerm(
       ? undefined
       : { ...term, remote, receive: (run, commit) => receiveWork(lead, run, commit) };
   const host = cluster ? withWorkers(checked.host, cluster) : checked.host;
+  const workspaces = new WorkspacePool(shelf, { onNotice: (text, task) => say("notice", text, task) });
   const lead: Lead = {
-    ...{ ...term, options, abilities, host, shelf, checkoutAtStart },
+    ...{ ...term, options, abilities, host, shelf, checkoutAtStart, workspaces },
     roster: new Roster(host, abilities),
-    workspaces: new WorkspacePool(shelf, { onNotice: (text, task) => say("notice", text, task) }),
+    queue: new MergeQueue(workspaces),
+    slots: new CheckSlots(options.checks ?? options.lanes ?? DEFAULT_LANES),
+    runs: new Map(),
+    checkouts: new Set(),
     signal: AbortSignal.any([halt, leadership.signal, ...(options.signal ? [options.signal] : [])]),
     tip: "",
   };

@@ -5,7 +5,7 @@ import type { Lead } from "../context.ts";
 import { execute, follow } from "../effects/executor.ts";
 import type { RunView } from "../options.ts";
 import { isDamage, needOfDamage, needOfRefusal } from "../rules/needs.ts";
-import { hasAgent, type Step } from "../rules/step.ts";
+import { hasAgent, ownerOf, type Step } from "../rules/step.ts";
 import type { Wakeup } from "./wakeup.ts";
 
 /** Git fails for passing reasons, such as a lock or a kill. Every step can be begun again from the records. */
@@ -53,7 +53,7 @@ export class RunningSteps {
       .finally(release)
       .catch((error) => void this.#failures.push(error))
       .finally(() => {
-        workspaces.release(step.task.id);
+        workspaces.release(ownerOf(step));
         this.#running.delete(step);
         roster.forget();
         this.#wakeup.signal();
@@ -69,7 +69,7 @@ export class RunningSteps {
   async #perform(plan: Plan, step: Step): Promise<void> {
     try {
       await follow(this.#lead, { kind: "step_begun", step }, plan);
-      this.#gitFailures.delete(step.task.id);
+      this.#gitFailures.delete(ownerOf(step));
       this.#holds.clear();
     } catch (error) {
       await this.#recover(step, error);
@@ -77,7 +77,7 @@ export class RunningSteps {
   }
 
   async #recover(step: Step, error: unknown): Promise<void> {
-    const task = step.task.id;
+    const task = ownerOf(step);
     if (this.#lead.signal.aborted || !(error instanceof Refusal)) throw error;
     // An amendment came while a gate ran, and the step is simply due again.
     if (isRefusal(error, "run_superseded")) return;
@@ -89,7 +89,7 @@ export class RunningSteps {
     }
     const need = needOfRefusal(error);
     // The Final Review's task is done, so blocking that task would not keep the step from being tried again.
-    const canBlock = isDamage(error) && !(step.kind === "review" && step.isFinal);
+    const canBlock = isDamage(error) && step.task !== undefined && !(step.kind === "review" && step.isFinal);
     if (need) this.#holds.set(task, need);
     else if (canBlock) await execute(this.#lead, [{ kind: "ask", question: needOfDamage(task, error) }]);
     else throw error;

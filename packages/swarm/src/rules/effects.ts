@@ -7,8 +7,10 @@ import type { Run } from "@dwp/delegation/internal";
 import type { Packet } from "@dwp/handoff";
 import type { EventDraft } from "@dwp/journal";
 import type { Escalation, GateResult, Plan } from "@dwp/ledger";
+import type { CheckResult } from "@dwp/ledger/internal";
 import type { Question } from "@dwp/mail/internal";
 import type { FinishStep, Verification } from "@dwp/outcomes";
+import type { NamedCheck } from "@dwp/outcomes/internal";
 import type { Collected } from "@dwp/runner/internal";
 import type { Refusal } from "@dwp/wire";
 import type { Captured } from "@dwp/workspace";
@@ -21,19 +23,47 @@ export interface Known {
   readonly plan: Plan;
   /** The head of the plan's branch. */
   readonly tip: string;
+  readonly queue: readonly QueueEntry[];
   /** The values of its secret-named variables are kept out of the journal. */
   readonly env: NodeJS.ProcessEnv;
 }
 
-/** A task's work merged with the plan's branch, on no branch yet. */
-export interface Candidate {
+/** A task's finished work, at its place in the merge queue. */
+export interface Work {
   readonly task: Task;
   readonly turn: Turn;
-  /** The head of the plan's branch that it was made from. */
+  /** The candidate ahead of it, or the head of the plan's branch. */
   readonly onto: string;
+  /** The terms under which it is judged. */
+  readonly contractId: string;
+}
+
+/** The work merged with `onto`, on no branch yet. */
+export interface Candidate extends Work {
   /** `onto` itself, if the work adds nothing. */
   readonly commit: string;
   readonly files: readonly string[];
+  /** Those that its checks wrote. */
+  readonly refreshed?: readonly string[];
+}
+
+export interface QueueEntry extends Work {
+  /** Its candidate's. None once it has failed. */
+  readonly commit?: string;
+  /** What is to be done when all that is ahead of it has landed. None while a step is busy with it. */
+  readonly atHead?: readonly Effect[];
+}
+
+export interface Failure {
+  readonly check: NamedCheck;
+  /** Another check ran at some time during it. */
+  readonly hadCompany: boolean;
+}
+
+export interface TriedCheck extends CheckResult {
+  readonly check: NamedCheck;
+  /** Plan-relative. */
+  readonly log: string;
 }
 
 export interface OpenLane {
@@ -87,7 +117,7 @@ export type Effect =
   | { readonly kind: "clear_locks" }
   | { readonly kind: "try_setup" }
   | { readonly kind: "open_lane"; readonly step: WorkStep }
-  | { readonly kind: "try_checks"; readonly task: Task; readonly inLane: boolean }
+  | { readonly kind: "try_checks"; readonly task: Task }
   | { readonly kind: "launch_writer"; readonly step: WorkStep; readonly lane: OpenLane }
   | { readonly kind: "launch_reviewer"; readonly step: ReviewStep }
   | { readonly kind: "attend"; readonly step: WorkStep | ReviewStep; readonly run: Run }
@@ -96,8 +126,12 @@ export type Effect =
   | { readonly kind: "capture_again"; readonly turn: Turn }
   | { readonly kind: "rest_account"; readonly account: string }
   | { readonly kind: "run_child"; readonly task: Task }
-  | { readonly kind: "merge"; readonly task: Task; readonly turn: Turn }
-  | { readonly kind: "gate"; readonly candidate: Candidate }
+  | { readonly kind: "merge"; readonly task: Task; readonly turn: Turn; readonly onto: string }
+  | { readonly kind: "enqueue"; readonly entry: QueueEntry }
+  /** `failures` are those of its earlier gates on the same commit. */
+  | { readonly kind: "gate"; readonly candidate: Candidate; readonly failures: readonly Failure[] }
+  | { readonly kind: "run_suite"; readonly commit: string }
+  | { readonly kind: "rerun"; readonly commit: string }
   | { readonly kind: "land"; readonly candidate: Candidate }
   | { readonly kind: "verify" }
   | {
@@ -136,8 +170,17 @@ export type Happening =
   | { readonly kind: "review_ended"; readonly step: ReviewStep; readonly collected: Collected }
   | { readonly kind: "child_ended"; readonly task: Task; readonly failure?: string }
   | { readonly kind: "merged"; readonly candidate: Candidate }
-  | { readonly kind: "gate_ended"; readonly candidate: Candidate; readonly failed?: FinishStep }
-  | { readonly kind: "work_refused"; readonly task: Task; readonly turn: Turn; readonly refusal: Refusal }
+  | {
+      readonly kind: "gate_ended";
+      readonly candidate: Candidate;
+      readonly failed?: FinishStep;
+      readonly hadCompany: boolean;
+      readonly failures: readonly Failure[];
+    }
+  | { readonly kind: "work_refused"; readonly work: Work; readonly refusal: Refusal }
+  | { readonly kind: "checks_tried"; readonly task: Task; readonly tried: readonly TriedCheck[] }
+  /** `flaked` are the failures that a repeat did not have. */
+  | { readonly kind: "checks_settled"; readonly flaked: readonly Failure[] }
   | { readonly kind: "landed"; readonly candidate: Candidate }
   | { readonly kind: "all_done" }
   | { readonly kind: "verified"; readonly verification: Verification }

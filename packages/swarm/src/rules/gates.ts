@@ -1,10 +1,13 @@
 /* From finished work to a done task: it is merged, the merge is gated, and only then does the plan's branch move. */
 import type { FinishStep } from "@dwp/outcomes";
-import { isRefusal, type Refusal } from "@dwp/wire";
+import { checkOf } from "@dwp/outcomes/internal";
+import { isRefusal, type Refusal, someOf } from "@dwp/wire";
 import { branchOf } from "@dwp/workspace/internal";
+import { afterPassingAgain, isRepeatDue } from "./check-slots.ts";
 import { type Effect, type HappeningOf, type Known, say } from "./effects.ts";
 import { faultOfMerge, namingLeftOut, refuse, UNFIXABLE } from "./faults.ts";
 import { judgementsDue } from "./needs.ts";
+import { failing, queued } from "./queue.ts";
 
 /** The refusals of a gate or of `complete` that an agent can fix. */
 const FIXABLE = [
@@ -22,22 +25,33 @@ export function isAboutTheWork(error: unknown): error is Refusal {
 }
 
 export function afterMerge({ plan }: Known, { candidate }: HappeningOf<"merged">): Effect[] {
-  return faultOfMerge(plan, candidate) ?? [{ kind: "gate", candidate }];
+  const fault = faultOfMerge(plan, candidate);
+  if (fault) return [failing(candidate, fault)];
+  const { task, refreshed } = candidate;
+  const news =
+    refreshed &&
+    say("gate", `its checks refreshed ${someOf(refreshed)}, so they run once more with that`, task.id);
+  return [...(news ? [news] : []), queued(candidate), { kind: "gate", candidate, failures: [] }];
 }
 
-export function afterGate({ tip }: Known, { candidate, failed }: HappeningOf<"gate_ended">): Effect[] {
-  // A candidate that was made from an older head is simply made again.
-  if (!failed) return candidate.onto === tip ? [{ kind: "land", candidate }] : [];
+export function afterGate({ plan }: Known, happening: HappeningOf<"gate_ended">): Effect[] {
+  const { candidate, failed, hadCompany, failures: earlier } = happening;
+  if (!failed) return [...afterPassingAgain(earlier), queued(candidate, [{ kind: "land", candidate }])];
+  const failures = [...earlier, { check: checkOf(candidate.task, failed.criterion), hadCompany }];
+  // The repeat waits for the head, because work that is ahead may yet fail and be the cause.
+  if (isRepeatDue(plan, failures)) return [queued(candidate, [{ kind: "gate", candidate, failures }])];
   const { task, criterion, tail } = failed;
   const log = failed.kind === "gate" ? failed.log : undefined;
   const setback = { task, criterion, cause: `${describeCheck(failed)}.`, detail: tail, log };
-  return [{ kind: "send_back", setback: namingLeftOut(setback, candidate.turn) }];
+  return [failing(candidate, [{ kind: "send_back", setback: namingLeftOut(setback, candidate.turn) }])];
 }
 
-export function afterRefusal({ plan }: Known, { task, refusal }: HappeningOf<"work_refused">): Effect[] {
+export function afterRefusal({ plan }: Known, { work, refusal }: HappeningOf<"work_refused">): Effect[] {
+  const { task } = work;
   const mayNeedPerson = isRefusal(refusal, "criteria_open", "invariant_not_verified");
   const due = mayNeedPerson ? judgementsDue(plan, task, branchOf(plan, task.id)) : [];
-  return due.length > 0 ? due.map((question) => ({ kind: "ask", question })) : refuse(task, refusal);
+  const asks = due.map((question): Effect => ({ kind: "ask", question }));
+  return [failing(work, asks.length > 0 ? asks : refuse(task, refusal))];
 }
 
 export function afterLanding(_known: Known, { candidate }: HappeningOf<"landed">): Effect[] {

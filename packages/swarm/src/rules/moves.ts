@@ -1,9 +1,11 @@
 /* The lead's whole policy: from the records and what is running, the one thing to do next. It does no I/O. */
+
+import type { LaneKind } from "@dwp/cluster/internal";
 import type { Abilities } from "@dwp/config";
 import type { Task } from "@dwp/contract";
 import { surfacesOverlap } from "@dwp/io";
-import { isPlanComplete, openEscalations, type Plan } from "@dwp/ledger";
-import { hasStarted, isCircumstance } from "@dwp/ledger/queries";
+import { isPlanComplete, openEscalations } from "@dwp/ledger";
+import { isCircumstance } from "@dwp/ledger/queries";
 import type { Question } from "@dwp/mail/internal";
 import { NoAccount } from "@dwp/pool";
 import { admitDispatch } from "@dwp/resources";
@@ -11,26 +13,30 @@ import { readyTasks } from "@dwp/scheduler";
 import { instantOf, Refusal } from "@dwp/wire";
 import { faultOfWork } from "./faults.ts";
 import { needOfAccounts, needsOfContract } from "./needs.ts";
+import { byUrgency } from "./priority.ts";
 import { progressFold, progressOf } from "./progress.ts";
+import { hasRoomInQueue, type QueueState, settlementDue, topOf } from "./queue.ts";
 import { isFinalReviewDue, isReviewDue } from "./reviews.ts";
 import { unconcludedRuns, wasSerial } from "./runs.ts";
 import { budgetOf } from "./setbacks.ts";
 import { hasReviewer, placeOf, reviewerFor, type Staff, writerFor } from "./staffing.ts";
-import { hasAgent, type Slot, type Step, slotOf } from "./step.ts";
+import { hasAgent, type Lane, laneOf, ownerOf, runsChecks, type Step } from "./step.ts";
+import { suiteStep } from "./suite.ts";
 import { REVIEW_TOPIC } from "./topics.ts";
+import { isTryDue } from "./tries.ts";
 
-export interface Situation {
-  readonly plan: Plan;
-  /** The head of the plan's branch. */
-  readonly tip: string;
-  readonly running: readonly Step[];
-  /** By task: why its last step could not go ahead. A hold lasts until another step has got somewhere. */
+export interface Situation extends QueueState {
+  /** Where every task's checks last ran again. */
+  readonly rerunAt?: { readonly commit: string; readonly contractId: string };
+  /** By a step's owner: why its last step could not go ahead. A hold lasts until another step has got somewhere. */
   readonly holds: ReadonlyMap<string, Question>;
   readonly staff: Staff;
   readonly abilities: Abilities;
   /** The successors that are standing by, in order. */
   readonly standbys: readonly string[];
   readonly lanes: number;
+  /** How many checks may run at once. */
+  readonly checks: number;
   readonly now: number;
   /** How long a reset may be away and still be waited for. */
   readonly horizonMs: number;
@@ -57,14 +63,18 @@ export function nextMove(situation: Situation): Move {
   );
   if (isHalted) return running.length > 0 ? { kind: "wait" } : { kind: "park", needs: [] };
 
-  const isComplete = running.length === 0 && isPlanComplete(plan);
+  const isComplete = running.every(isOfWholePlan) && isPlanComplete(plan);
   const shortages: NoAccount[] = [];
-  for (const due of isComplete ? finalReviewDue(situation) : stepsDue(situation)) {
+  for (const due of stepsDue(situation, isComplete)) {
     if (due instanceof NoAccount) shortages.push(due);
     else if (mayBegin(situation, due)) return { kind: "begin", step: due };
   }
   const isStuck = shortages.length > 0 || situation.holds.size > 0;
-  return isComplete && !isStuck ? { kind: "finish" } : idle(situation, shortages);
+  return isComplete && running.length === 0 && !isStuck ? { kind: "finish" } : idle(situation, shortages);
+}
+
+function isOfWholePlan(step: Step): boolean {
+  return step.task === undefined || (step.kind === "review" && step.isFinal);
 }
 
 function isOwnAccountCritical({ accounts, reserved }: Staff): boolean {
@@ -77,62 +87,101 @@ function isOwnAccountCritical({ accounts, reserved }: Staff): boolean {
 function conclusionsDue({ plan, running, holds }: Situation): Step[] {
   return unconcludedRuns(plan).flatMap(({ task: id }) => {
     const task = plan.index.tasks.get(id);
-    const isDue = task && !holds.has(id) && !running.some((step) => step.task.id === id);
+    const isDue = task && !holds.has(id) && !running.some((step) => step.task?.id === id);
     return isDue ? { kind: "conclude", task } : [];
   });
 }
 
-/** What each ready task needs next. Work that is nearest to being done comes first. */
-function* stepsDue(situation: Situation): Generator<Step | NoAccount> {
-  const { plan, running, holds } = situation;
-  const busy = new Set(running.map(({ task }) => task.id));
+/** Work that is nearest to being done comes first, and the suite gets only a slot that nothing else wants. */
+function* stepsDue(situation: Situation, isComplete: boolean): Generator<Step | NoAccount> {
+  const { plan, tip, rerunAt, running } = situation;
+  yield* settlementDue(situation);
+  const suite = suiteStep(situation);
+  if (suite?.kind === "reopen") yield suite;
+  if (!isComplete) yield* taskStepsDue(situation);
+  if (suite?.kind === "suite" && hasFreeCheckSlot(situation)) yield suite;
+  if (!isComplete) return;
+  if (rerunAt?.commit !== tip || rerunAt.contractId !== plan.contractId) yield { kind: "rerun", commit: tip };
+  // No reviewer is paid to read a result that the suite may yet send back.
+  if (!suite && !running.some(({ kind }) => kind === "suite")) yield* finalReviewDue(situation);
+}
+
+function* taskStepsDue(situation: Situation): Generator<Step | NoAccount> {
+  const { plan, running, queue, lanes } = situation;
+  const busy = running.flatMap(({ task }) => task ?? []);
+  const busyIds = new Set(busy.map(({ id }) => id));
   // A task is done in the journal a moment before it has been published and its lane cleared.
-  const ready = readyTasks(plan)
-    .map(({ task }) => plan.index.tasks.get(task) as Task)
-    .filter(({ id, prerequisites }) => ![id, ...prerequisites].some((one) => busy.has(one)));
-  const finished = ready.filter(({ id }) => progressOf(plan, id).finished);
-  for (const task of finished) yield stepOfFinished(situation, task);
+  const isFree = ({ id, prerequisites }: Task): boolean =>
+    !busyIds.has(id) && !prerequisites.some((one) => busyIds.has(one));
+  const ready = byUrgency(
+    plan,
+    readyTasks(plan)
+      .map(({ task }) => plan.index.tasks.get(task) as Task)
+      .filter(isFree),
+  );
+  const isFinished = ({ id }: Task): boolean => progressOf(plan, id).finished !== undefined;
+  const finished = ready.filter(isFinished);
+  const unqueued = finished.filter(({ id }) => !queue.some(({ task }) => task.id === id));
+  for (const task of unqueued) yield stepOfFinished(situation, task);
 
   // Work that piles up unmerged is built on an ever older tree.
-  if (finished.length > situation.lanes && !hasRoom(situation, "gate")) return;
-  const inFlight = [...running.map(({ task }) => task), ...finished];
+  if (unqueued.length > lanes && !hasRoomInQueue(situation, situation.checks)) return;
+  yield* beginningsDue(
+    situation,
+    ready.filter((task) => !isFinished(task)),
+    [...busy, ...finished],
+  );
+}
+
+/** The checks of the tasks that are next in line are tried while the lanes are busy, so that no lane waits for that. */
+function* beginningsDue(
+  situation: Situation,
+  tasks: readonly Task[],
+  inFlight: readonly Task[],
+): Generator<Step | NoAccount> {
+  const { plan, running, holds, lanes } = situation;
   // The tasks of the serial lane may change the same files, so each begins from the merged work of the last.
   const isSerialFree =
-    hasRoom(situation, "serial_lane") &&
+    roomIn(situation, "serial_lane") > 0 &&
+    !running.some(({ kind, task }) => kind === "settle" && !task.parallel_safe) &&
     !inFlight.some(({ id }) => !holds.has(id) && wasSerial(plan, progressOf(plan, id).finished?.id));
-  if (!isSerialFree && !hasRoom(situation, "lane")) return;
-  const unfinished = ready.filter((task) => !finished.includes(task));
-  const startedFirst = (a: Task, b: Task): number =>
-    Number(hasStarted(plan, b.id)) - Number(hasStarted(plan, a.id));
-  for (const task of unfinished.sort(startedFirst)) {
-    const due = stepOfUnfinished(situation, task);
+  const free = roomIn(situation, "lane");
+  const reach = free + (hasFreeCheckSlot(situation) ? lanes : 0);
+  let inLine = running.filter((step) => step.kind === "try" && !laneOf(step)).length;
+  for (const task of tasks) {
+    if (!isSerialFree && free === 0 && inLine >= reach) return;
+    const place = plan.policy.tasks?.[task.id]?.child ? "child" : placeOf(plan, task, situation.staff);
     const isPossible =
-      due instanceof NoAccount ||
-      (slotOf(due) === "serial_lane" ? isSerialFree : hasRoom(situation, slotOf(due)));
-    if (isPossible && !inFlight.some((other) => surfacesOverlap(task.touched_surface, other.touched_surface)))
-      yield due;
+      place === "in_place" ? isSerialFree : inLine < reach || (free > 0 && !isTryDue(plan, task));
+    if (!isPossible || inFlight.some((other) => surfacesOverlap(task.touched_surface, other.touched_surface)))
+      continue;
+    if (place !== "in_place" && !holds.has(task.id)) inLine += 1;
+    yield stepOfUnfinished(situation, task, place);
   }
 }
 
-function stepOfFinished({ plan, staff }: Situation, task: Task): Step | NoAccount {
+function stepOfFinished({ plan, staff, queue, tip }: Situation, task: Task): Step | NoAccount {
   const { finished, review } = progressOf(plan, task.id);
   const commit = finished?.commit;
   const isWanted = commit && plan.policy.review !== "final" && isReviewDue(review, commit);
   // No reviewer is paid to read work that will go back anyway.
   if (!isWanted || !hasReviewer(plan, staff) || faultOfWork(plan, task, finished))
-    return { kind: "integrate", task };
+    return { kind: "integrate", task, onto: topOf(queue, tip) };
   const pick = reviewerFor(finished.account, review, staff);
   return pick instanceof NoAccount
     ? pick
     : { kind: "review", task, commit, isFinal: false, account: pick.account };
 }
 
-function stepOfUnfinished({ plan, staff }: Situation, task: Task): Step | NoAccount {
-  if (plan.policy.tasks?.[task.id]?.child)
-    return { kind: hasStarted(plan, task.id) ? "child" : "start", task };
-  const place = placeOf(plan, task, staff);
+function stepOfUnfinished(
+  { plan, staff }: Situation,
+  task: Task,
+  place: LaneKind | "child",
+): Step | NoAccount {
+  const tryStep = isTryDue(plan, task) ? ({ kind: "try", task, place } as const) : undefined;
+  if (place === "child") return tryStep ?? { kind: "child", task };
   const pick = writerFor(plan, task, place, staff);
-  return pick instanceof NoAccount ? pick : { kind: "work", task, place, account: pick.account };
+  return pick instanceof NoAccount ? pick : (tryStep ?? { kind: "work", task, place, account: pick.account });
 }
 
 function* finalReviewDue({ plan, staff, tip }: Situation): Generator<Step | NoAccount> {
@@ -146,16 +195,21 @@ function* finalReviewDue({ plan, staff, tip }: Situation): Generator<Step | NoAc
 }
 
 function mayBegin(situation: Situation, step: Step): boolean {
-  const { running, holds } = situation;
-  if (!hasRoom(situation, slotOf(step)) || holds.has(step.task.id)) return false;
+  const { running, holds, checks } = situation;
+  const [owner, lane] = [ownerOf(step), laneOf(step)];
+  if (holds.has(owner) || running.some((other) => ownerOf(other) === owner)) return false;
+  if (lane && roomIn(situation, lane) === 0) return false;
+  if (step.kind === "integrate") return hasRoomInQueue(situation, checks);
   // With nothing left to wait for, one launch is tried, so that its refusal is on record.
   return isAffordable(situation, step) || (running.length === 0 && holds.size === 0);
 }
 
-function hasRoom({ running, lanes }: Situation, slot: Slot): boolean {
-  // Each candidate is made from the head of the plan's branch, so a second one would be out of date before it passed.
-  const limits: Record<Slot, number> = { lane: lanes, serial_lane: 1, gate: 1 };
-  return running.filter((step) => slotOf(step) === slot).length < limits[slot];
+function roomIn({ running, lanes }: Situation, lane: Lane): number {
+  return Math.max(0, (lane === "lane" ? lanes : 1) - running.filter((step) => laneOf(step) === lane).length);
+}
+
+function hasFreeCheckSlot({ running, checks }: Situation): boolean {
+  return running.filter(runsChecks).length < checks;
 }
 
 function isAffordable({ plan, abilities, now }: Situation, step: Step): boolean {

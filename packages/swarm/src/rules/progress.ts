@@ -6,7 +6,7 @@ import { agentStarted, checkTried, taskDone } from "@dwp/ledger/internal";
 import { judgeAgain } from "@dwp/mail/internal";
 import { straysIn } from "@dwp/runner/internal";
 import * as z from "zod/mini";
-import { isAgreement, isJudgement } from "./topics.ts";
+import { CHECK_TOPIC, isAgreement, isJudgement } from "./topics.ts";
 
 export const turnEnded = defineStatement("turn-ended", () =>
   z.object({
@@ -100,6 +100,7 @@ export interface Progress {
   knowsHidden?: boolean;
   /** The edits outside its scope that an agent has been told to put back. */
   knownStrays?: readonly string[];
+  /** Its checks need not run before the work any more. */
   wasTried?: boolean;
   /** The turns in a row that ended in a handoff or with mail. */
   interruptions: number;
@@ -126,7 +127,8 @@ export const progressFold: Fold<SwarmState> = {
   initial: () => ({ tasks: new Map(), concluded: new Set(), asked: new Map(), drainedAt: new Map() }),
   apply(state, entry): void {
     const { event } = entry;
-    if (event.type === "task_start") state.tasks.set(event.task, untouched());
+    if (event.type === "task_start")
+      state.tasks.set(event.task, { ...untouched(), wasTried: state.tasks.get(event.task)?.wasTried });
     else if (event.type === "intervention") recordIntervention(state, event, entry);
     else if (event.type === "observation") {
       recordReview(state, event, entry);
@@ -153,7 +155,8 @@ function edit({ tasks }: SwarmState, task: string): Progress {
 
 function recordStatement(state: SwarmState, entry: Entry): void {
   const started = agentStarted.read(entry);
-  if (started) Object.assign(edit(state, started.task), { launchSeq: entry.event.seq, isMidTurn: true });
+  if (started)
+    Object.assign(edit(state, started.task), { launchSeq: entry.event.seq, isMidTurn: true, wasTried: true });
 
   const turn = turnEnded.read(entry);
   if (turn) recordTurn(state, turn, entry.event.ts);
@@ -223,11 +226,18 @@ function recordIntervention(
   { mark = {} }: Entry,
 ): void {
   if (mark.escalation && mark.task) state.asked.set(event.seq, { task: mark.task, topic: mark.topic });
+  // A check that could not run is tried again, unless the person says to go ahead.
+  if (mark.task && mark.topic === CHECK_TOPIC) edit(state, mark.task).wasTried = false;
   const asked = state.asked.get(Number(mark.answers));
   if (!asked || !event.resolution) return;
   state.asked.delete(Number(mark.answers));
   const vouches =
     event.actor.kind === "helper" || (isJudgement(asked.topic) && isAgreement(event.resolution));
   if (!vouches)
-    Object.assign(edit(state, asked.task), { finished: undefined, review: undefined, interruptions: 0 });
+    Object.assign(edit(state, asked.task), {
+      finished: undefined,
+      review: undefined,
+      interruptions: 0,
+      wasTried: true,
+    });
 }

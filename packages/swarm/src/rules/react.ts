@@ -1,9 +1,12 @@
 /* What follows each happening. Like `nextMove`, it does no I/O. */
-import type { Effect, Happening, HappeningOf, Known } from "./effects.ts";
-import { record } from "./effects.ts";
+
+import { afterPassingAgain } from "./check-slots.ts";
+import type { Effect, Happening, HappeningOf, Known, QueueEntry } from "./effects.ts";
+import { record, say } from "./effects.ts";
 import { faultOfWork } from "./faults.ts";
 import { afterGate, afterLanding, afterMerge, afterRefusal } from "./gates.ts";
 import { progressOf, type Turn, turnEnded } from "./progress.ts";
+import { settle } from "./queue.ts";
 import { afterReview } from "./reviews.ts";
 import { unconcludedRuns } from "./runs.ts";
 import {
@@ -14,7 +17,9 @@ import {
   afterVerify,
   collectionOf,
 } from "./start-and-end.ts";
+import { setbackOfSuite } from "./suite.ts";
 import { CHILD_TOPIC } from "./topics.ts";
+import { afterTry } from "./tries.ts";
 import { afterCapturedAgain, afterLaneOpened, afterLaunch, afterLaunchRefused, afterTurn } from "./turns.ts";
 
 type Rule<Kind extends Happening["kind"]> = (known: Known, happening: HappeningOf<Kind>) => Effect[];
@@ -39,6 +44,8 @@ const RULES: { readonly [Kind in Happening["kind"]]: Rule<Kind> } = {
       ? record(turnEnded.draft({ task, ending: "finished" }))
       : { kind: "ask", question: { task, class: "C1", topic: CHILD_TOPIC, question: failure } },
   ],
+  checks_tried: afterTry,
+  checks_settled: (_known, { flaked }) => afterPassingAgain(flaked),
   merged: afterMerge,
   gate_ended: afterGate,
   work_refused: afterRefusal,
@@ -52,8 +59,7 @@ export function react(known: Known, happening: Happening): Effect[] {
   return (RULES[happening.kind] as Rule<Happening["kind"]>)(known, happening);
 }
 
-function afterStepBegun({ plan, tip }: Known, { step }: HappeningOf<"step_begun">): Effect[] {
-  const { task } = step;
+function afterStepBegun({ plan, tip, queue }: Known, { step }: HappeningOf<"step_begun">): Effect[] {
   switch (step.kind) {
     case "work":
       return [{ kind: "open_lane", step }];
@@ -61,18 +67,33 @@ function afterStepBegun({ plan, tip }: Known, { step }: HappeningOf<"step_begun"
       return [{ kind: "launch_reviewer", step }];
     case "conclude":
       return unconcludedRuns(plan)
-        .filter((run) => run.task === task.id)
+        .filter((run) => run.task === step.task.id)
         .map(collectionOf);
+    case "try":
+      return [{ kind: "try_checks", task: step.task }];
     case "integrate": {
+      const { task, onto } = step;
       const turn = progressOf(plan, task.id).finished as Turn;
-      return faultOfWork(plan, task, turn) ?? [{ kind: "merge", task, turn }];
+      return faultOfWork(plan, task, turn) ?? [{ kind: "merge", task, turn, onto }];
     }
-    case "start":
+    case "settle":
+      return settle(queue[0] as QueueEntry);
+    case "reopen":
       return [
-        { kind: "start", task: task.id, commit: tip },
-        { kind: "try_checks", task, inLane: false },
+        { kind: "start", task: step.task.id, commit: tip, restart: true },
+        { kind: "send_back", setback: setbackOfSuite(step.task, step.broken) },
       ];
     case "child":
-      return [{ kind: "run_child", task }];
+      return [
+        { kind: "start", task: step.task.id, commit: tip },
+        { kind: "run_child", task: step.task },
+      ];
+    case "suite":
+      return [{ kind: "run_suite", commit: step.commit }];
+    case "rerun":
+      return [
+        say("verify", "running every check again on the final tree"),
+        { kind: "rerun", commit: step.commit },
+      ];
   }
 }

@@ -11,7 +11,7 @@ import { progressFold, turnEnded } from "./progress.ts";
 import { withdrawing } from "./questions.ts";
 import { reviewEvent } from "./reviews.ts";
 import { unconcludedRuns } from "./runs.ts";
-import { CHILD_TOPIC, REVIEW_TOPIC } from "./topics.ts";
+import { CHECK_TOPIC, CHILD_TOPIC, REVIEW_TOPIC } from "./topics.ts";
 
 export function afterTakingTheLead({ plan }: Known, { isStandby }: HappeningOf<"took_the_lead">): Effect[] {
   const runs = unconcludedRuns(plan);
@@ -25,8 +25,8 @@ export function afterTakingTheLead({ plan }: Known, { isStandby }: HappeningOf<"
     { kind: "clear_locks" },
     { kind: "open_branches" },
     ...dropped.map(collectionOf),
-    // Only running a child plan again can tell whether it is still stuck.
-    ...withdrawing(plan, (topic) => topic === CHILD_TOPIC),
+    // Only running a child plan or a check again can tell whether it is still stuck.
+    ...withdrawing(plan, (topic) => topic === CHILD_TOPIC || topic === CHECK_TOPIC),
     ...(triesSetup ? [{ kind: "try_setup" } as const] : []),
   ];
 }
@@ -71,7 +71,6 @@ export function afterAllDone({ plan, tip }: Known): Effect[] {
   return [
     ...(isReviewed ? [] : missing),
     ...withdrawing(plan, (topic) => topic === REVIEW_TOPIC),
-    say("verify", "running every check again on the final tree"),
     { kind: "verify" },
   ];
 }

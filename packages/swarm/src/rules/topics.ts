@@ -1,6 +1,7 @@
 /* What the lead itself asks about. A criterion's id is the topic of its sign-off, and an invariant's of its evaluation. */
 
 export { RETRIES_TOPIC } from "@dwp/mail/internal";
+export const CHECK_TOPIC = "check";
 export const CHILD_TOPIC = "child";
 export const REVIEW_TOPIC = "review";
 

@@ -29,8 +29,6 @@ export function afterLaneOpened({ plan, tip }: Known, { step, lane }: HappeningO
   const { task } = step;
   const effects: Effect[] = [];
   if (!attemptOf(plan, task.id)?.ours) effects.push({ kind: "start", task: task.id, commit: tip });
-  if (lane.isFresh && !progressOf(plan, task.id).wasTried)
-    effects.push({ kind: "try_checks", task, inLane: true });
   return [...effects, { kind: "launch_writer", step, lane }];
 }
 

@@ -1,7 +1,9 @@
 /* Merges in git's object store, which touch no checkout. */
 
+import { posix } from "node:path";
 import { rawOf, shown, textOf } from "../git/names.ts";
 import { changesBetween, commitTree, fileAt, gitIn, type Repository } from "../git/repository.ts";
+import { editedCommit } from "../git/scratch-index.ts";
 
 export interface Merge {
   /** `onto` itself, if the work adds nothing to it. */
@@ -82,4 +84,30 @@ async function markersAdded(repository: Repository, from: string, tree: string):
     if (!/: (?!7$)\d+$/.test(size)) marked.push(shown(repository, name));
   }
   return marked;
+}
+
+/** A commit that merges the work, except that `paths` are as `onto` has them. */
+export async function mergeAround(
+  repository: Repository,
+  { work, onto, paths }: { work: string; onto: string; paths: readonly string[] },
+): Promise<string> {
+  const { tree } = await mergeTrees(repository, onto, work);
+  const merged = await commitTree(repository, { tree, parents: [onto], message: "Merge\n" });
+  const specs = paths.map((path) => `:(literal)${posix.join(repository.prefix, path)}`);
+  return editedCommit(repository, merged, async (env) => {
+    await gitIn(repository, ["reset", "-q", "--no-refresh", onto, "--", ...specs], { env });
+  });
+}
+
+/** `mergeWork`, for a commit whose files are already those that the merge should have. */
+export async function mergeFilesOf(
+  repository: Repository,
+  { commit, onto, messages }: { commit: string; onto: string; messages: { work: string; merge: string } },
+): Promise<Merge | Obstacle> {
+  const work = await commitTree(repository, {
+    tree: `${commit}^{tree}`,
+    parents: [onto],
+    message: messages.work,
+  });
+  return mergeWork(repository, { work, onto, messages });
 }

@@ -59,7 +59,7 @@ export async function commitFiles(
   terms: CaptureTerms,
 ): Promise<Captured> {
   const { repository } = workspace;
-  const found = await survey(workspace, base, readyAt);
+  const found = await survey(workspace, base, readyAt, terms.takesLeftover);
   const pathOf = (name: string): string => shown(repository, name);
   const screen = screenFor(workspace, base, terms.env);
   const added = found.added.filter((name) => !terms.isOutput(pathOf(name)));

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isCache, isPlanRecord, mayBeHandwritten } from "../file-kinds.ts";
 import { gitOnFiles, listFiles } from "../git/checkout-git.ts";
-import { entryIn, filesBelow, foldersOf, isWithin, pathIn, rawOf } from "../git/names.ts";
+import { entryIn, filesBelow, foldersOf, isWithin, pathIn, rawOf, shown } from "../git/names.ts";
 import { fileAt } from "../git/repository.ts";
 import { type Submodule, submodulesIn } from "../git/submodules.ts";
 import { isAsLeft, preparedOf } from "../prepare/prepared.ts";
@@ -24,7 +24,12 @@ const isIgnoreFile = (name: string): boolean => /(^|\/)\.gitignore$/.test(name);
 const isGitFolder = (name: string): boolean => /(^|\/)\.git$/.test(name);
 
 /** Leaves the workspace's index at `commit`. */
-export async function survey(workspace: Workspace, commit: string, readyAt: number): Promise<Survey> {
+export async function survey(
+  workspace: Workspace,
+  commit: string,
+  readyAt: number,
+  takesLeftover?: (path: string) => boolean,
+): Promise<Survey> {
   const { path, repository } = workspace;
   await gitOnFiles(workspace, ["read-tree", "--reset", "-i", commit]);
   const [changes, ignored, submodules] = await Promise.all([
@@ -38,7 +43,9 @@ export async function survey(workspace: Workspace, commit: string, readyAt: numb
   const tagged = (tag: string): string[] =>
     changes
       .flatMap((line) => (line.startsWith(tag) ? line.slice(2) : []))
-      .filter((name) => !left.has(name) || !isAsLeft(workspace, name));
+      .filter(
+        (name) => !left.has(name) || !isAsLeft(workspace, name) || takesLeftover?.(shown(repository, name)),
+      );
   const isSkipped = (name: string): boolean => isGitFolder(name) || isWithin(elsewhere, name);
 
   const untracked = tagged("? ");

@@ -7,6 +7,8 @@ export interface CaptureTerms {
   follows?(path: string, work: { changed: readonly string[]; kept: readonly string[] }): boolean;
   /** A new file of this kind is neither work nor a fault. */
   isOutput(path: string): boolean;
+  /** Whether a file counts even as `setup` left it. */
+  readonly takesLeftover?: (path: string) => boolean;
   /** The values of its secret-named variables may be in no file. */
   readonly env: NodeJS.ProcessEnv;
   /** Newer commits that the agent may have merged, and that are not its work. */

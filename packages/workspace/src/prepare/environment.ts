@@ -1,6 +1,7 @@
 import { delimiter, isAbsolute, join, relative } from "node:path";
 import { resolveInside } from "@dwp/io";
 import { withoutRepositoryVariables } from "@dwp/io/git";
+import { slotVariables } from "../slot.ts";
 import { dirOf } from "../workspace.ts";
 import { type Prepared, preparedOf, virtualenvOf } from "./prepared.ts";
 
@@ -34,8 +35,8 @@ export function workspaceEnv(
   parent: NodeJS.ProcessEnv,
   prepared: Pick<Prepared, "virtualenv" | "editable"> | undefined = preparedOf({ dir: dirOf(path) }),
 ): NodeJS.ProcessEnv {
-  const env = withoutRepositoryVariables(parent);
   const dir = dirOf(path);
+  const env = { ...withoutRepositoryVariables(parent), ...slotVariables(dir) };
   const { virtualenv, editable = [] } = prepared ?? {};
   const within = (from: string | undefined, to: string, place: string): string[] => {
     const real = from !== undefined && isAbsolute(place) && resolveInside(from, place);

@@ -16,6 +16,11 @@ export const command = defineCommand({
   options: {
     ...READ_OPTIONS,
     lanes: { value: "N", number: "integer", help: "how many agents work beside each other; default: 4" },
+    checks: {
+      value: "N",
+      number: "integer",
+      help: "how many checks run beside each other; default: --lanes",
+    },
     as: { value: "NAME", help: "the name under which to lead; default: DWP_PANE, else <host>-<pid>" },
     standby: { help: "wait as the lead's successor, and lead when it hands over or is lost" },
     account: { value: "NAME", help: "keep this account for the serial lane, and watch it as the lead's own" },
@@ -39,6 +44,7 @@ export const command = defineCommand({
       name: ref.caller?.name ?? processName(),
       self: selfCommand(),
       lanes: options.lanes,
+      checks: options.checks,
       standby: options.standby,
       account: options.account,
       store: options.store,

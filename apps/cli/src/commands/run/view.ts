@@ -14,7 +14,7 @@ export function viewLines({ plan, epoch, running, accounts, standbys }: RunView,
   const filled = Math.round((BAR_WIDTH * count("done")) / Math.max(1, states.length));
   const tasks = STATES.filter(count).map((state) => `${count(state)} ${state.replace("_", " ")}`);
   const lanes = running.map(({ step, since }) => [
-    `  ${step.task.id}`,
+    `  ${step.task?.id ?? "the plan"}`,
     activityOf(step),
     "account" in step ? step.account.name : "",
     elapsed(now - since),
@@ -42,9 +42,13 @@ function activityOf(step: RunView["running"][number]["step"]): string {
   if (step.kind === "work") return step.place === "lane" ? "works in a lane" : "works in the serial lane";
   if (step.kind === "review") return step.isFinal ? "Final Review" : "in review";
   return {
+    try: "checks before the work",
     integrate: "merge and gates",
+    settle: "head of the queue",
+    reopen: "broke the suite",
+    suite: "the suite",
+    rerun: "every check again",
     conclude: "saving its work",
-    start: "starting",
     child: "child plan",
   }[step.kind];
 }

@@ -1,0 +1,54 @@
+/* What is known of checks, apart from the evidence that they give. */
+import type { Entry } from "@dwp/journal";
+import { defineStatement, type FactsOf } from "@dwp/journal/internal";
+import { someOf } from "@dwp/wire";
+import * as z from "zod/mini";
+
+/** A check failed, and then passed on the same commit. `collides`: it had failed beside others, and passed alone. */
+export const checkFlaked = defineStatement("flaky", () =>
+  z.object({ id: z.string(), task: z.optional(z.string()), check: z.string(), collides: z.boolean() }),
+);
+
+/** One command of the suite ran on a commit. */
+export const suiteRan = defineStatement("suite", () =>
+  z.object({
+    check: z.string(),
+    command: z.string(),
+    commit: z.string(),
+    is_start: z.optional(z.boolean()),
+    /** A digest of each thing that failed. */
+    failures: z.array(z.string()),
+    /** The first of the failures that are new, and the end of the output. */
+    named: z.optional(z.array(z.string())),
+    tail: z.optional(z.string()),
+    log: z.optional(z.string()),
+  }),
+);
+
+export type FlakyCheck = Readonly<FactsOf<typeof checkFlaked>>;
+export type SuiteRun = Readonly<FactsOf<typeof suiteRan>>;
+
+/** Each by `checkKey`. */
+export interface CheckHistory {
+  readonly flaky: Map<string, FlakyCheck>;
+  readonly suiteAtStart: Map<string, SuiteRun>;
+}
+
+export const noCheckHistory = (): CheckHistory => ({ flaky: new Map(), suiteAtStart: new Map() });
+
+export function recordCheckHistory({ flaky, suiteAtStart }: CheckHistory, entry: Entry): void {
+  const suite = suiteRan.read(entry);
+  if (suite?.is_start) suiteAtStart.set(suite.check, suite);
+  const flaked = checkFlaked.read(entry);
+  if (flaked && !flaky.get(flaked.check)?.collides) flaky.set(flaked.check, flaked);
+}
+
+export function flakyMessage({ id, collides }: FlakyCheck): string {
+  const name = id === "suite" ? "the suite" : `the check of ${id}`;
+  return `${name} is flaky: it failed${collides ? " beside other checks, and passed alone" : ", and then passed on the same commit"}`;
+}
+
+export function failedAtStartMessage({ named = [], command }: SuiteRun): string {
+  const what = named.length > 0 ? `, in ${someOf(named)}` : "";
+  return `\`${command}\` already failed on the starting commit${what}. That is blamed on nobody`;
+}
