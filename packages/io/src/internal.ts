@@ -4,3 +4,4 @@ export { sweepTemporaries } from "./files/write.ts";
 export { gitComplaint } from "./git/run.ts";
 export { LOOK_AT_THE_DISK } from "./git/scratch-index.ts";
 export { commitSnapshot, snapshotTree, watchTree } from "./git/snapshot.ts";
+export { isThisHost, thisHost } from "./machine.ts";

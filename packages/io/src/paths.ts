@@ -6,17 +6,18 @@ const ROUTE_FOLDER = /(?<=^|\/)(?:\([^()|/]*\)|\[+\.{3}[\w-]+\]+)/g;
 
 /** Whether a relative path is, or lies below, one of these files, folders or globs. */
 export function pathMatcher(patterns: readonly string[]): (path: string) => boolean {
-  const cleaned = patterns.filter((pattern) => pattern !== "").map(clean);
+  const cleaned = patterns.filter((pattern) => pattern !== "").map((pattern) => clean(folded(pattern)));
   const globs = cleaned.filter(isGlob).map(globMatcher);
   return (given) => {
-    const path = clean(given);
+    const path = clean(folded(given));
     return cleaned.some((pattern) => contains(pattern, path)) || globs.some((matches) => matches(path));
   };
 }
 
 /** Whether some path could belong to both surfaces. When in doubt, true. */
 export function surfacesOverlap(a: readonly string[], b: readonly string[]): boolean {
-  return a.some((left) => b.some((right) => patternsOverlap(segmentsOf(left), segmentsOf(right))));
+  const split = (pattern: string): string[] => segmentsOf(folded(pattern));
+  return a.some((left) => b.some((right) => patternsOverlap(split(left), split(right))));
 }
 
 /** The folders of a pattern that come before its first glob. */
@@ -24,6 +25,11 @@ export function literalBase(pattern: string): string {
   const segments = segmentsOf(pattern);
   const firstGlob = segments.findIndex(isGlob);
   return (firstGlob < 0 ? segments : segments.slice(0, firstGlob)).join("/");
+}
+
+/** On macOS, names that differ only in letter case or in Unicode form are one file. */
+function folded(path: string): string {
+  return process.platform === "darwin" ? path.normalize("NFC").toLowerCase() : path;
 }
 
 function clean(path: string): string {

@@ -16,6 +16,7 @@ declare module "@dwp/wire/internal/refusal-codes" {
       | "not_a_repository"
       | "path_taken"
       | "permission_denied"
+      | "sandbox_unavailable"
       | "spawn_failed"
       | "unsafe_repository";
   }

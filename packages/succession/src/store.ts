@@ -7,6 +7,7 @@ import { addressOf, checkedAddress } from "./rules/caller.ts";
 import type { LeadRecord } from "./rules/record.ts";
 import { type Backend, MEMBER } from "./stores/backend.ts";
 import { isEtcd } from "./stores/binding.ts";
+import { isOfThisMachine } from "./stores/owner.ts";
 import { waitUntil } from "./wait.ts";
 
 const ROLES = ["lead", "standby", "worker"] as const;
@@ -16,6 +17,8 @@ export interface Holder {
   readonly name: string;
   readonly host: string;
   readonly pid: number;
+  /** It runs on this machine. */
+  readonly isHere: boolean;
   readonly value: Json;
 }
 
@@ -114,6 +117,12 @@ export class Store {
       body,
       sent_at: instantOf(Date.now()),
     };
+    await this.deliver(message);
+    return message;
+  }
+
+  /** Queues a message as it is, id and all. */
+  async deliver(message: Message): Promise<void> {
     const text = JSON.stringify({ schema: MESSAGE_SCHEMA, message });
     if (Buffer.byteLength(text) > MAX_MESSAGE_BYTES) {
       throw new Refusal({
@@ -122,8 +131,7 @@ export class Store {
         next: "Put the text in a file, and send its path.",
       });
     }
-    await this.backend.enqueue(message.to, id, text);
-    return message;
+    await this.backend.enqueue(message.to, message.id, text);
   }
 
   /** The messages that wait for `name`, oldest first. Take each after acting on it, and none is lost to a crash. */
@@ -153,6 +161,7 @@ export class Store {
         name: key.slice(prefix.length),
         host: owner.host,
         pid: owner.pid,
+        isHere: isOfThisMachine(owner),
         value,
       }));
   }

@@ -71,6 +71,7 @@ export interface RunOutcome {
 
 export interface ProcessNote {
   readonly host: string;
+  readonly machine_id?: string | undefined;
   readonly pid: number;
   readonly start_mark?: string;
   /** Finds what an agent detached, also after the agent itself is gone. */
@@ -94,6 +95,7 @@ interface Facts {
 const isProcessNote = lazyGuard<ProcessNote>(() =>
   z.object({
     host: z.string(),
+    machine_id: z.optional(z.string()),
     pid: z.number(),
     start_mark: z.optional(z.string()),
     tag: z.optional(z.string()),

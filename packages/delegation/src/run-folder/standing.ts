@@ -1,4 +1,4 @@
-import { hostname } from "node:os";
+import { isThisHost, thisHost } from "@dwp/io/internal";
 import { isProcessAlive, processStartMark } from "@dwp/io/process";
 import { instantOf } from "@dwp/wire";
 import { outcomeOf, type ProcessNote, type Run, readFact, writeFact } from "./files.ts";
@@ -33,7 +33,7 @@ export function noteProcess(
 ): void {
   writeFact(run, role, {
     ...more,
-    host: hostname(),
+    ...thisHost(),
     pid,
     start_mark: processStartMark(pid),
     since: instantOf(Date.now()),
@@ -43,6 +43,6 @@ export function noteProcess(
 /** A pid means something only on its own host, and only while it has not been reused. */
 export function liveProcess(run: Run, role: Role): ProcessNote | undefined {
   const note = readFact(run, role);
-  const isAlive = note?.host === hostname() && note.start_mark && isProcessAlive(note.pid, note.start_mark);
+  const isAlive = note?.start_mark && isThisHost(note) && isProcessAlive(note.pid, note.start_mark);
   return isAlive ? note : undefined;
 }

@@ -8,7 +8,9 @@ export {
   type ProcessOptions,
   type ProcessResult,
   runProcess,
+  sandboxRefusal,
 } from "../process/run.ts";
+export type { Sandbox } from "../process/sandbox.ts";
 export { inShell, type Shell } from "../process/shell.ts";
 export { startDetached } from "../process/spawn.ts";
 export { isProcessAlive, processStartMark } from "../process/table.ts";

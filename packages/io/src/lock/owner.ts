@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { readFileSync, readlinkSync } from "node:fs";
-import { hostname } from "node:os";
 import { instantOf, isJsonObject, stringOf } from "@dwp/wire";
 import { errorCode } from "../files/errors.ts";
+import { isThisHost, thisHost } from "../machine.ts";
 import { isProcessAlive, processStartMark } from "../process/table.ts";
 
 export const OWNER_FILE = "owner.json";
@@ -17,6 +17,7 @@ export interface Owner {
   readonly identity: string;
   readonly pid: number;
   readonly ts: string;
+  readonly machine_id?: string | undefined;
   readonly pid_namespace?: string | undefined;
   readonly start_mark?: string | undefined;
   /** Tells one hold from the next by the same process. */
@@ -32,7 +33,7 @@ export interface Sighting {
 export function newOwner(): Owner {
   return {
     epoch_ts: Date.now() / 1000,
-    host: hostname(),
+    ...thisHost(),
     identity: `dwp pid:${process.pid}`,
     pid: process.pid,
     pid_namespace: pidNamespace(),
@@ -68,6 +69,7 @@ function ownerIn(value: unknown): Owner | undefined {
     // To the system, zero and below name whole groups of processes.
     pid: typeof value.pid === "number" && value.pid > 0 ? value.pid : Number.NaN,
     ts: stringOf(value.ts) ?? "at an unknown time",
+    machine_id: stringOf(value.machine_id),
     pid_namespace: stringOf(value.pid_namespace),
     start_mark: stringOf(value.start_mark),
     token: stringOf(value.token),
@@ -79,13 +81,14 @@ export function isGone(owner: Owner): boolean {
   return !isProcessAlive(owner.pid, owner.start_mark);
 }
 
-export function describeOwner({ identity, host, ts }: Owner): string {
-  return `${identity} (started ${ts})${host === hostname() ? "" : ` on ${host}`}`;
+export function describeOwner(owner: Owner): string {
+  return `${owner.identity} (started ${owner.ts})${isThisHost(owner) ? "" : ` on ${owner.host}`}`;
 }
 
 /** A sandbox or container may have our host name, yet number its processes by itself. */
-export function sharesOurPids({ host, pid, pid_namespace }: Owner): boolean {
-  return host === hostname() && Number.isInteger(pid) && (!pid_namespace || pid_namespace === pidNamespace());
+export function sharesOurPids(owner: Owner): boolean {
+  const { pid, pid_namespace } = owner;
+  return isThisHost(owner) && Number.isInteger(pid) && (!pid_namespace || pid_namespace === pidNamespace());
 }
 
 function pidNamespace(): string | undefined {

@@ -1,11 +1,13 @@
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
-import { Refusal } from "@dwp/wire";
+import { Readable } from "node:stream";
+import { cut, isRefusal, Refusal } from "@dwp/wire";
 import { errorCode, isAbsence } from "../files/errors.ts";
 import { isDirectory } from "../files/read.ts";
 import { endProcessTree, killTreeNow } from "./end-tree.ts";
 import { openLifeline, tieToUs } from "./lifeline.ts";
+import { confined, type Sandbox, sandboxUnavailable } from "./sandbox.ts";
 import { spawnGroup } from "./spawn.ts";
 import { newTag, withTag } from "./tag.ts";
 import { Tail } from "./tail.ts";
@@ -16,7 +18,10 @@ export interface ProcessOptions {
   readonly cwd: string;
   /** The whole environment, but for the tag that is added; ours by default. */
   readonly env?: NodeJS.ProcessEnv | undefined;
-  readonly input?: string | Uint8Array | undefined;
+  /** A stream keeps stdin open for as long as it is. */
+  readonly input?: string | Uint8Array | Readable | undefined;
+  /** Throws `sandbox_unavailable` if `srt` is not installed. */
+  readonly sandbox?: Sandbox | undefined;
   readonly timeoutSeconds?: number | undefined;
   readonly signal?: AbortSignal | undefined;
   /** Ends it and all that it started even if we get SIGKILL. One more process does that for all such runs. */
@@ -61,7 +66,11 @@ const running = new Map<number, string | undefined>();
 
 /** Runs a command in a process group of its own. However it ends, nothing that it started is left running. */
 export function runProcess(options: ProcessOptions): Promise<ProcessResult> {
-  return launch(options);
+  const { command, cwd, env = process.env, sandbox } = options;
+  if (!sandbox) return launch(options);
+  return confined({ command: argvOf(command), cwd, env }, sandbox, (start) =>
+    launch({ ...options, ...start }),
+  );
 }
 
 /** `runProcess` for a program such as git. It dies with us, and its normal exit costs no search for leftovers. */
@@ -88,10 +97,33 @@ export async function captureProcess(options: ProcessOptions): Promise<CapturedP
   return { ...result, stdout: stdout.bytes().toString(), stderr: stderr.bytes().toString() };
 }
 
+/** Why no sandbox can start here, if none can. */
+export async function sandboxRefusal(env: NodeJS.ProcessEnv): Promise<Refusal | undefined> {
+  try {
+    const trial = {
+      command: ["true"],
+      cwd: "/",
+      env,
+      timeoutSeconds: 60,
+      sandbox: { writable: [], hosts: [] },
+    };
+    const { exitCode, stderr } = await captureProcess(trial);
+    const complaint = cut(stderr.trim().replaceAll(/\s+/g, " "), 300) || `srt exited ${exitCode}`;
+    return exitCode === 0 ? undefined : sandboxUnavailable(complaint);
+  } catch (error) {
+    if (isRefusal(error, "sandbox_unavailable")) return error;
+    throw error;
+  }
+}
+
+function argvOf(command: ProcessOptions["command"]): readonly string[] {
+  return typeof command === "string" ? ["/bin/sh", "-c", command] : command;
+}
+
 async function launch(options: Launch): Promise<ProcessResult> {
   const { command, cwd, env = process.env, input, signal, diesWithUs } = options;
   if (signal?.aborted) return ABORTED;
-  const argv = typeof command === "string" ? ["/bin/sh", "-c", command] : command;
+  const argv = argvOf(command);
   const tag = options.keepsDaemons ? undefined : newTag();
   if (diesWithUs) openLifeline();
   // The tag is tied before the process exists, so that there is no moment at which our death would leave it behind.
@@ -147,7 +179,9 @@ async function supervise(
   child.stdout?.on("data", (chunk: Buffer) => notify(() => options.onStdout?.(chunk)));
   child.stderr?.on("data", (chunk: Buffer) => notify(() => options.onStderr?.(chunk)));
   // A program may exit without reading its input.
-  child.stdin?.on("error", () => {}).end(input);
+  child.stdin?.on("error", () => {});
+  if (child.stdin && input instanceof Readable) input.pipe(child.stdin);
+  else child.stdin?.end(input);
   notify(() => options.onSpawn?.(pid, tag));
 
   const result = await ended;

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
-import { hostname } from "node:os";
 import { join } from "node:path";
 import { explained, withLock } from "@dwp/io";
+import { isThisHost, thisHost } from "@dwp/io/internal";
 import { isProcessAlive, processStartMark } from "@dwp/io/process";
 import * as z from "zod/mini";
 import { type Env, type PoolContext, stateDir } from "../account/environment.ts";
@@ -17,7 +17,14 @@ const leaseSchema = z.object({
   exclusive: z.boolean(),
   created_at: z.string(),
   expires_at: z.string(),
-  holder: z.optional(z.object({ host: z.string(), pid: z.number(), started: z.optional(z.string()) })),
+  holder: z.optional(
+    z.object({
+      host: z.string(),
+      machine_id: z.optional(z.string()),
+      pid: z.number(),
+      started: z.optional(z.string()),
+    }),
+  ),
   /** agentkit holds a lease to match. */
   agentkit: z.optional(z.object({ kind: z.string(), profile: z.string() })),
 });
@@ -49,7 +56,7 @@ export function withLeases<T>(context: PoolContext, body: (table: LeaseTable) =>
 }
 
 export function holderOf(pid: number): Lease["holder"] {
-  return { host: hostname(), pid, started: processStartMark(pid) };
+  return { ...thisHost(), pid, started: processStartMark(pid) };
 }
 
 function openTable(env: Env): LeaseTable {
@@ -80,7 +87,7 @@ function openTable(env: Env): LeaseTable {
 /** A pid means something only on its own host; a shared home folder can show us another's. */
 function isLive({ expires_at, holder }: Lease, now: number): boolean {
   if (hasPassed(expires_at, now)) return false;
-  if (holder?.host !== hostname()) return true;
+  if (!holder || !isThisHost(holder)) return true;
   return isProcessAlive(holder.pid) && processStartMark(holder.pid) === holder.started;
 }
 

@@ -1,5 +1,7 @@
+import { isDirectory } from "@dwp/io";
 import type { Backend } from "./backend.ts";
 import { type Binding, isEtcd } from "./binding.ts";
+import { laneDir } from "./folder.ts";
 
 export interface Connection {
   readonly backend: Backend;
@@ -21,6 +23,11 @@ export async function connect(
   if (store === "herdr") {
     const { HerdrBackend } = await import("./herdr.ts");
     return { backend: new HerdrBackend(planDir, env), binding: () => ({ store }) };
+  }
+  const lane = env.DWP_PANE && laneDir(planDir, env.DWP_PANE);
+  if (lane && isDirectory(lane)) {
+    const { FileBackend } = await import("./file.ts");
+    return { backend: new FileBackend(lane), binding: () => binding };
   }
   const { keyPrefix, parseEtcdUrl } = await import("./etcd-address.ts");
   const { gatewayTo } = await import("./etcd-gateway.ts");

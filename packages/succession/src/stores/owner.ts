@@ -1,5 +1,6 @@
 import { readFileSync, readlinkSync } from "node:fs";
 import { hostname, networkInterfaces } from "node:os";
+import { thisHost } from "@dwp/io/internal";
 import { isProcessAlive, processStartMark } from "@dwp/io/process";
 import { digestOf } from "@dwp/wire";
 
@@ -16,11 +17,15 @@ let self: Owner | undefined;
 export function thisProcess(): Owner {
   self ??= {
     host: hostname(),
-    pid_space: digestOf([hostname(), machineMarks()]).slice(0, 16),
+    pid_space: digestOf(thisHost().machine_id ?? [hostname(), machineMarks()]).slice(0, 16),
     pid: process.pid,
     start: processStartMark(process.pid),
   };
   return self;
+}
+
+export function isOfThisMachine({ host, pid_space }: Owner): boolean {
+  return host === hostname() || pid_space === thisProcess().pid_space;
 }
 
 /** Only a process of this machine can be known dead before its heartbeat runs out. */

@@ -1,4 +1,3 @@
-import { hostname } from "node:os";
 import { dirname, resolve } from "node:path";
 import { listPlans, type PlanRef } from "@dwp/ledger";
 import { envOf } from "@dwp/ledger/rules";
@@ -19,7 +18,7 @@ async function localLeadOf(dir: string, env: NodeJS.ProcessEnv): Promise<string 
     if (!(await readLead(dir, own))?.record.lead) return undefined;
     const store = await openStore(dir, { env: own });
     const [record, members] = [await store.record(), await store.members()];
-    return members.find(({ name, host }) => name === record?.lead && host === hostname())?.name;
+    return members.find(({ name, isHere }) => name === record?.lead && isHere)?.name;
   } catch (error) {
     // A lead whose store cannot be asked has had to stop.
     if (error instanceof Refusal) return undefined;

@@ -1,3 +1,3 @@
 // Reading and quoting shell commands.
-export { commandsRunBy } from "../shell/commands.ts";
+export { commandsRunBy, commandsTypedIn } from "../shell/commands.ts";
 export { shellTokens, shellWord, simpleCommands } from "../shell/words.ts";

@@ -24,6 +24,21 @@ export function commandsRunBy(line: string): (readonly string[])[] {
   return commandsOfScript(line, 0);
 }
 
+/** The simple commands that stand in a line itself, each with the variables that are set before its program. */
+export function commandsTypedIn(line: string): { variables: string[]; words: string[] }[] {
+  return flatScripts(line)
+    .flatMap(simpleCommands)
+    .flatMap((typed) => {
+      const { words } = withoutRedirections(typed);
+      const start = words.findIndex((word) => !KEYWORD_OR_VARIABLE.test(word));
+      if (start < 0) return [];
+      return {
+        variables: words.slice(0, start).filter((word) => word.includes("=")),
+        words: words.slice(start),
+      };
+    });
+}
+
 function commandsOfScript(script: string, depth: number): (readonly string[])[] {
   return flatScripts(script).flatMap((flat) =>
     simpleCommands(flat)

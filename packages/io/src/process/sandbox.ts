@@ -1,0 +1,91 @@
+/* Confining a process with `srt`, the sandbox runtime: Seatbelt on macOS, bubblewrap on Linux. */
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, isAbsolute, join } from "node:path";
+import { Refusal } from "@dwp/wire";
+import { shellWord } from "@dwp/wire/shell";
+import { isProgram } from "../files/read.ts";
+
+/** A confined process may read all but what is hidden. It may write and reach only what is listed. Paths are absolute. */
+export interface Sandbox {
+  readonly writable: readonly string[];
+  /** Exceptions inside what is writable. */
+  readonly readOnly?: readonly string[] | undefined;
+  readonly hidden?: readonly string[] | undefined;
+  /** Such as `example.com`, `*.example.com` or `example.com:8443`. */
+  readonly hosts: readonly string[];
+}
+
+interface Start {
+  readonly command: readonly string[];
+  readonly cwd: string;
+  readonly env: NodeJS.ProcessEnv;
+}
+
+/** They would decide what runs outside the sandbox, as part of `srt` itself. They are set again inside. */
+const FOR_INSIDE_ONLY = ["PATH", "NODE_OPTIONS"];
+/** srt sends these past its proxy, which is the only way out. */
+const NEARBY_HOST = /^(localhost|127\.|10\.|192\.168\.|172\.(1[6-9]|2\d|3[01])\.)/;
+
+/** Calls `run` with the start of `srt` that stands for `start`. The process gets a temporary folder of its own. */
+export async function confined<T>(
+  start: Start,
+  sandbox: Sandbox,
+  run: (start: Start) => Promise<T>,
+): Promise<T> {
+  const folders = (start.env.PATH ?? "")
+    .split(delimiter)
+    .filter(
+      (folder) => isAbsolute(folder) && !sandbox.writable.some((own) => `${folder}/`.startsWith(`${own}/`)),
+    );
+  const srt = folders.map((folder) => join(folder, "srt")).find(isProgram);
+  if (!srt) throw sandboxUnavailable("srt is not on PATH");
+
+  const dir = realpathSync(mkdtempSync(join(tmpdir(), "dwp-srt-")));
+  const [temporary, settings, script] = [join(dir, "tmp"), join(dir, "settings.json"), join(dir, "start.sh")];
+  try {
+    mkdirSync(temporary);
+    writeFileSync(settings, JSON.stringify(settingsOf(sandbox, temporary)));
+    writeFileSync(script, scriptOf(start, sandbox));
+    const env = {
+      ...start.env,
+      PATH: folders.join(delimiter),
+      NODE_OPTIONS: undefined,
+      CLAUDE_CODE_TMPDIR: temporary,
+    };
+    // srt fills the folder that it starts in with empty stand-ins for files such as .bashrc, which would pass for work.
+    return await run({ command: [srt, "--settings", settings, "--", "/bin/sh", script], cwd: dir, env });
+  } finally {
+    rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+export function sandboxUnavailable(cause: string): Refusal {
+  const tools =
+    process.platform === "darwin" ? "brew install ripgrep" : "apt-get install bubblewrap socat ripgrep";
+  return new Refusal({
+    code: "sandbox_unavailable",
+    message: `The plan asks for a sandbox, which cannot start here: ${cause}.`,
+    next: `Install it: npm install -g @anthropic-ai/sandbox-runtime && ${tools}`,
+  });
+}
+
+function settingsOf({ writable, readOnly = [], hidden = [], hosts }: Sandbox, temporary: string): object {
+  const literally = (paths: readonly string[]): object[] => paths.map((path) => ({ path, literal: true }));
+  return {
+    network: { allowedDomains: [...new Set(hosts)], deniedDomains: [] },
+    filesystem: {
+      allowWrite: literally([...writable, temporary]),
+      denyWrite: literally(readOnly),
+      denyRead: literally(hidden),
+    },
+  };
+}
+
+function scriptOf({ command, cwd, env }: Start, { hosts }: Sandbox): string {
+  return [
+    ...FOR_INSIDE_ONLY.flatMap((name) => (env[name] ? `export ${name}=${shellWord(env[name])}` : [])),
+    ...(hosts.some((host) => NEARBY_HOST.test(host)) ? ["unset NO_PROXY no_proxy"] : []),
+    `cd ${shellWord(cwd)} && exec ${command.map(shellWord).join(" ")}\n`,
+  ].join("\n");
+}
