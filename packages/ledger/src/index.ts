@@ -5,6 +5,7 @@ export { listPlans, type PlanFolder, plansDirOf } from "./plans/select.ts";
 export type { Escalation } from "./records/types.ts";
 export { type Caveat, caveatsOf } from "./rules/caveats.ts";
 export { type Closure, closuresOf } from "./rules/closure.ts";
+export { type ProofStrength, proofOf } from "./rules/strength.ts";
 export { isPlanComplete, openEscalations, type TaskState, taskStates } from "./rules/task-state.ts";
 export type { Snapshot } from "./snapshot/schema.ts";
 export { type Amended, type AmendRequest, amend } from "./verbs/amend.ts";

@@ -1,5 +1,6 @@
 // For dwp's own packages. Any release may change it.
 
+export { type KeptRun, keepRun, keptRun, type RunSlot, startTimeOf } from "./check/kept-runs.ts";
 export { type CheckResult, runCheck } from "./check/run-check.ts";
 export { filesRunBy, TEST_FILE, testFilesNamedIn } from "./check/test-files.ts";
 export { stepForPlan } from "./locate/selector.ts";
@@ -7,6 +8,20 @@ export { allocatePlan } from "./plans/allocate.ts";
 export { fieldsOf, type PacketFile, packetFiles, sidecarOf } from "./plans/packets.ts";
 export { writeReport } from "./plans/report-file.ts";
 export { checkFlaked, failedAtStartMessage, type SuiteRun, suiteRan } from "./records/check-history.ts";
+export {
+  CLASS_LIST,
+  CLASS_NAMES,
+  CLASSES,
+  classNamed,
+  type EscalationClass,
+} from "./records/escalation-classes.ts";
+export {
+  DOUBT_TOPIC,
+  doubtAccepted,
+  type Examination,
+  type RecordedDoubt,
+  workExamined,
+} from "./records/examinations.ts";
 export type { PairMark } from "./records/marks.ts";
 export { answerMark, confirmationMark, pairMark, questionMark, runMark } from "./records/marks.ts";
 export { isLeadsRun, mergesFold, workMerged } from "./records/merges.ts";
@@ -20,7 +35,16 @@ export {
   poolDeclared,
   taskDone,
 } from "./records/statements.ts";
-export { checkKey, TERMINAL_MARKER } from "./records/vocabulary.ts";
+export { checkKey, isAgreement, TERMINAL_MARKER } from "./records/vocabulary.ts";
+export {
+  describeDoubts,
+  doubtQuestion,
+  doubtRefusal,
+  namesOfDoubts,
+  openDoubts,
+  scrutinyOf,
+} from "./rules/doubts.ts";
+export { openPlanCriteria, planCriterionStep } from "./rules/plan-criteria.ts";
 export { protectedRefusal, scopeOf, writablePaths } from "./rules/scope.ts";
 export { ledgerIdentity, replaySnapshot, snapshotFold } from "./snapshot/project.ts";
 export { excludedPaths, takeTree, treeChanges } from "./tree/tree.ts";
@@ -41,4 +65,5 @@ export { repairJournal } from "./verbs/repair.ts";
 export { withStagedLog } from "./verbs/staged-log.ts";
 export { startAtCommit } from "./verbs/start.ts";
 export { withLockOf } from "./write/access.ts";
+export { type Question, type Raised, raise, resolutionOf, type Signature } from "./write/escalations.ts";
 export { openForWork, type Transaction, transact } from "./write/transaction.ts";

@@ -1,5 +1,5 @@
-export type { EscalationClass } from "./classes.ts";
-export { CLASS_LIST, CLASSES } from "./classes.ts";
+export type { EscalationClass } from "@dwp/ledger/internal";
+export { CLASS_LIST, CLASSES } from "@dwp/ledger/internal";
 export {
   type Answered,
   type AnswerRequest,

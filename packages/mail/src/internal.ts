@@ -1,9 +1,9 @@
 // For dwp's own packages. Any release may change it.
 
+export { type Question, raise, resolutionOf } from "@dwp/ledger/internal";
 export { allow, proposeAllowance } from "./escalation/allow.ts";
 export { emptyConsentRefusal } from "./escalation/answer.ts";
 export { decisionMade } from "./escalation/decide.ts";
-export { type Question, raise, resolutionOf } from "./escalation/events.ts";
 export {
   howToAllow,
   leftOutOf,

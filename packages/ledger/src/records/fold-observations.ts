@@ -1,13 +1,16 @@
 import { type Entry, isReservedStatement, type JournalEvent } from "@dwp/journal";
 import { recordCheckHistory } from "./check-history.ts";
+import { recordScrutiny } from "./examinations.ts";
 import { changeAttempt } from "./fold-attempts.ts";
 import { invariantMark, isConfirmed, uncontrolledMark } from "./marks.ts";
 import {
   agentStarted,
   baselineMoved,
   checkTried,
+  criterionSignedOff,
   handoffAccepted,
   handoffWritten,
+  instructionsAmended,
   leftOut,
   pastForecast,
   poolDeclared,
@@ -31,6 +34,9 @@ export function recordObservation(records: Records, event: JournalEvent<"observa
     if (pool)
       records.pool = { digest: pool.digest, authority: event.actor.identity, confirmed: isConfirmed(entry) };
     recordHandoff(records, entry);
+    recordScrutiny(records.scrutinies, entry);
+    const signed = criterionSignedOff.read(entry);
+    if (signed) records.signedOff.set(signed.criterion, seq);
     recordCheckHistory(records.checks, entry);
     return;
   }
@@ -89,7 +95,8 @@ function recordAttemptFacts(records: Records, entry: Entry): void {
   if (tried?.defect && tried.failed) missedDefects.delete(tried.check);
   if (tried?.defect && !tried.failed) missedDefects.set(tried.check, entry.event.seq);
 
-  changeAttempt(records, agentStarted.read(entry)?.task, () => ({ byAgent: true }));
+  changeAttempt(records, agentStarted.read(entry)?.task, () => ({ byAgent: true, isOutdated: false }));
+  changeAttempt(records, instructionsAmended.read(entry)?.task, () => ({ isOutdated: true }));
 
   const moved = baselineMoved.read(entry);
   if (moved) changeAttempt(records, moved.task, () => ({ baseline: moved.commit }));

@@ -1,10 +1,11 @@
 import type { Entry, Fold, JournalEvent } from "@dwp/journal";
 import { noCheckHistory } from "./check-history.ts";
+import { DOUBT_TOPIC, recordDoubtsAgreed, recordDoubtsAsked } from "./examinations.ts";
 import { recordPair, recordRepair, recordRun, recordStart } from "./fold-attempts.ts";
 import { recordObservation } from "./fold-observations.ts";
 import { answerMark, isConfirmed, questionMark } from "./marks.ts";
 import type { AmendmentRecord, Records } from "./types.ts";
-import { announcedContract, criteriaNamedIn } from "./vocabulary.ts";
+import { announcedContract, criteriaNamedIn, isAgreement } from "./vocabulary.ts";
 
 export const recordsFold: Fold<Records> = {
   name: "records",
@@ -24,6 +25,8 @@ export const recordsFold: Fold<Records> = {
     escalations: new Map(),
     reconciliations: new Map(),
     packets: new Map(),
+    scrutinies: new Map(),
+    signedOff: new Map(),
   }),
   apply,
 };
@@ -82,17 +85,20 @@ function recordDelegation({ delegations }: Records, event: JournalEvent<"delegat
 }
 
 function recordIntervention(
-  { escalations }: Records,
+  { escalations, scrutinies }: Records,
   event: JournalEvent<"intervention">,
   entry: Entry,
 ): void {
   const { seq, ts, question, resolution, actor } = event;
   const { escalation, task, topic } = questionMark.read(entry) ?? {};
   if (escalation) escalations.set(seq, { seq, ts, task, class: escalation, question, topic });
+  if (task && topic === DOUBT_TOPIC) recordDoubtsAsked(scrutinies, task);
   const asked = escalations.get(Number(answerMark.read(entry)?.answers));
   if (!asked || !resolution) return;
   const answer = { seq, text: resolution, by: actor, confirmed: isConfirmed(entry) };
   escalations.set(asked.seq, { ...asked, answer });
+  if (asked.task && asked.topic === DOUBT_TOPIC && actor.kind !== "helper" && isAgreement(resolution))
+    recordDoubtsAgreed(scrutinies, asked.task, actor.identity);
 }
 
 function recordReconciliation(

@@ -85,3 +85,13 @@ export const checkTried = defineStatement("check-tried", () =>
 
 /** The person declared the accounts in `pool.json`, whose content has this digest. */
 export const poolDeclared = defineStatement("pool", () => z.object({ digest: z.string() }));
+
+/** An amendment changes the title or the description of a task that has started. */
+export const instructionsAmended = defineStatement("instructions-amended", () =>
+  z.object({ task: z.string() }),
+);
+
+/** A person's word for a criterion that belongs to no task. The standard's sign-off needs a task. */
+export const criterionSignedOff = defineStatement("criterion-signed-off", () =>
+  z.object({ criterion: z.string(), evidence: z.string(), digest: z.string() }),
+);

@@ -1,6 +1,7 @@
 import type { Trust } from "@dwp/contract";
 import type { Actor, Payload } from "@dwp/journal";
 import type { CheckHistory } from "./check-history.ts";
+import type { Scrutiny } from "./examinations.ts";
 import type { InvariantMark, PairMark, RunMark } from "./marks.ts";
 
 /** What the journal says, indexed. It knows no contract, so an amendment never forces a replay. */
@@ -29,6 +30,10 @@ export interface Records {
   readonly reconciliations: Map<string, Reconciliation>;
   /** By a handoff packet's path: the last of its steps that the journal has recorded. */
   readonly packets: Map<string, "written" | "accepted">;
+  /** By task. */
+  readonly scrutinies: Map<string, Scrutiny>;
+  /** The criteria of no task that a person has signed off, each with the seq. */
+  readonly signedOff: Map<string, number>;
   review?: RecordedReview;
   /** The newest declaration of the plan's accounts. */
   pool?: DeclaredPool;
@@ -89,6 +94,8 @@ export interface Attempt {
   readonly ours: boolean;
   /** An agent that dwp started has worked in it. */
   readonly byAgent: boolean;
+  /** The task's instructions were amended after it, and its last agent, had started. */
+  readonly isOutdated?: boolean;
   /** The seq of the last accepted handoff, or 0. */
   readonly handoffSeq: number;
   /** `complete` accepted it, and no run has failed since. */

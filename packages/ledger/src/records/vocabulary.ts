@@ -47,3 +47,8 @@ export type Circumstance = (typeof CIRCUMSTANCES)[number];
 export function isCircumstance(topic: string | undefined): boolean {
   return CIRCUMSTANCES.some((known) => known === topic);
 }
+
+/** Only a bare yes: "yes, but rename it first" is work for an agent. */
+export function isAgreement(answer: string): boolean {
+  return /^\s*(yes|pass)[.!]?\s*$/i.test(answer);
+}

@@ -7,7 +7,7 @@ import { runKey } from "../records/vocabulary.ts";
 import { type Closure, closuresOf } from "./closure.ts";
 import { type InvariantStanding, invariantFinding, invariantStandings, invariantStep } from "./invariants.ts";
 import { AMEND_HINT, approvalRefusal, gateCommand, notStarted, signoffCommand } from "./preconditions.ts";
-import { openDelegations } from "./task-state.ts";
+import { openDelegations, openEscalations } from "./task-state.ts";
 
 /** What the disk says of one piece of evidence. */
 export interface EvidenceCheck {
@@ -48,7 +48,11 @@ export function recordsRefusal(plan: Plan, task: Task): Refusal | undefined {
   }
   const asked = invariantStandings(plan, attempt.startSeq).filter(({ check }) => check === undefined);
   return (
-    invariantsRefusal(asked, attempt) ?? criteriaRefusal(plan, task) ?? editedLineRefusal(plan, task, attempt)
+    escalationRefusal(plan, task, attempt) ??
+    outdatedRefusal(plan, task, attempt) ??
+    invariantsRefusal(asked, attempt) ??
+    criteriaRefusal(plan, task) ??
+    editedLineRefusal(plan, task, attempt)
   );
 }
 
@@ -102,6 +106,32 @@ export function closingStep(plan: Plan, task: Task, { criterion, needs, blocked 
 
 function controlCommand(taskId: string, criterion: string): string {
   return `dwp outcomes control --task ${taskId} --criterion ${criterion}`;
+}
+
+/** A question with a topic is dwp's own, and the rule that raised it decides whether it still matters. */
+function escalationRefusal(plan: Plan, task: Task, { ours }: Attempt): Refusal | undefined {
+  const open = openEscalations(plan).find((asked) => asked.task === task.id && asked.topic === undefined);
+  if (!open || !ours) return undefined;
+  return denied(
+    "escalation_open",
+    `it waits for a person's answer to the ${open.class} escalation at seq ${open.seq}`,
+    `A person answers: dwp answer --seq ${open.seq} "THE ANSWER"`,
+  );
+}
+
+/** Whoever works by hand under the terms of plan-file v1 is trusted to have read the amendment. */
+function outdatedRefusal(
+  { policy }: Plan,
+  task: Task,
+  { isOutdated, byAgent }: Attempt,
+): Refusal | undefined {
+  const isHeldTo = byAgent && policy && !policy.tasks?.[task.id]?.child;
+  if (!isOutdated || !isHeldTo) return undefined;
+  return denied(
+    "instructions_amended",
+    `its instructions were amended after the work began. It is now: ${task.title}`,
+    `Bring the work into line with them, then: dwp start ${task.id} --restart`,
+  );
 }
 
 function delegationsRefusal(plan: Plan, task: Task): Refusal | undefined {

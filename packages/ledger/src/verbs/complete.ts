@@ -11,6 +11,7 @@ import { uncontrolledStatement } from "../records/vocabulary.ts";
 import { outOfScopeMessage } from "../rules/caveats.ts";
 import { closuresOf } from "../rules/closure.ts";
 import { evidenceRefusal, invariantsRefusal, recordsRefusal } from "../rules/completion.ts";
+import { doubtRefusal } from "../rules/doubts.ts";
 import { invariantStandings } from "../rules/invariants.ts";
 import { findTask, liveApproval } from "../rules/preconditions.ts";
 import { judgeScope, type ScopeNotes } from "../rules/scope.ts";
@@ -69,7 +70,8 @@ async function complete(
     const result = { task: task.id, criteria: task.gate_intent.map(({ criterion }) => criterion) };
     if (standingCompletion(plan, task) && liveApproval(plan)) return { ...result, alreadyDone: true };
 
-    const judged = await judgeCompletion(plan, task, landing?.files);
+    const evidence = await judgeCompletion(plan, task, landing?.files);
+    const judged = evidence instanceof Refusal ? evidence : (doubtRefusal(plan, task) ?? evidence);
     if (judged instanceof Refusal) {
       const { code, message, next, kind } = refuse({ subject: task.id, stage: "gate" }, judged);
       throw new Refusal({ code, next, kind, message: `${task.id} is not done: ${message}` });

@@ -1,10 +1,13 @@
+import type { Criterion } from "@dwp/contract";
 import { hashFile } from "@dwp/io";
 import { orThrow, Refusal, someOf } from "@dwp/wire";
 import type { Plan, PlanRef } from "../plans/open.ts";
 import { confirmationMark } from "../records/marks.ts";
+import { criterionSignedOff } from "../records/statements.ts";
 import { SIGNOFF_COMMAND } from "../records/vocabulary.ts";
+import { planCriterionStep } from "../rules/plan-criteria.ts";
 import { approvalRefusal, findIntent, gateCommand, type Intent } from "../rules/preconditions.ts";
-import { transact } from "../write/transaction.ts";
+import { type Transaction, transact } from "../write/transaction.ts";
 import { requireEvidence } from "./append.ts";
 import { type Person, personActor } from "./person.ts";
 
@@ -16,6 +19,7 @@ export interface SignoffRequest extends Person {
 }
 
 export interface SignedOff {
+  /** The plan's name, for a criterion of no task. */
   readonly task: string;
   readonly criterion: string;
   readonly authority: string;
@@ -25,6 +29,8 @@ export interface SignedOff {
 /** Records a person's word that a criterion holds. Only a criterion that accepts asserted evidence takes it. */
 export function signOff(ref: PlanRef, request: SignoffRequest): Promise<SignedOff> {
   return transact(ref, { access: "person" }, ({ plan, append }) => {
+    const unowned = unownedCriterion(plan, request);
+    if (unowned) return signOffForPlan({ plan, append }, unowned, request);
     const { task, criterion } = orThrow(signableIntent(plan, request));
     const actor = personActor(request);
     const digest = hashFile(requireEvidence(plan, request.evidencePath));
@@ -46,6 +52,34 @@ export function signOff(ref: PlanRef, request: SignoffRequest): Promise<SignedOf
   });
 }
 
+function unownedCriterion({ index }: Plan, { criterion: name, task }: SignoffRequest): Criterion | undefined {
+  const criterion = index.criteria.get(name) ?? index.criteria.get(`AC-${name}`);
+  return task === undefined && criterion && !index.owners.has(criterion.id) ? criterion : undefined;
+}
+
+function signOffForPlan(
+  { plan, append }: Pick<Transaction, "plan" | "append">,
+  criterion: Criterion,
+  request: SignoffRequest,
+): SignedOff {
+  orThrow(unsignableRefusal(criterion, planCriterionStep(criterion)) ?? approvalRefusal(plan, "error"));
+  const { evidencePath: evidence, confirmed } = request;
+  const actor = personActor(request);
+  const digest = hashFile(requireEvidence(plan, evidence));
+  const statement = criterionSignedOff.draft({ criterion: criterion.id, evidence, digest });
+  const { seq } = append({ ...statement, actor, mark: confirmationMark(confirmed) });
+  return { task: plan.contract.plan, criterion: criterion.id, authority: actor.identity, seq };
+}
+
+function unsignableRefusal({ id, accepted_evidence }: Criterion, next: string): Refusal | undefined {
+  if (accepted_evidence.includes("asserted")) return undefined;
+  return new Refusal({
+    code: "signoff_not_accepted",
+    message: `${id} accepts only ${accepted_evidence.join(" or ")} evidence, and a sign-off is asserted.`,
+    next,
+  });
+}
+
 function signableIntent(plan: Plan, request: SignoffRequest): Intent | Refusal {
   const { criteria, owners } = plan.index;
   const criterion = criteria.get(request.criterion) ?? criteria.get(`AC-${request.criterion}`);
@@ -57,12 +91,9 @@ function signableIntent(plan: Plan, request: SignoffRequest): Intent | Refusal {
       next: `Pass one of ${someOf([...criteria.keys()])}.`,
     });
   }
-  if (!criterion.accepted_evidence.includes("asserted")) {
-    return new Refusal({
-      code: "signoff_not_accepted",
-      message: `${criterion.id} accepts only ${criterion.accepted_evidence.join(" or ")} evidence, and a sign-off is asserted.`,
-      next: gateCommand(task, criterion.id),
-    });
-  }
-  return approvalRefusal(plan, "error") ?? findIntent(plan, task, criterion.id);
+  return (
+    unsignableRefusal(criterion, gateCommand(task, criterion.id)) ??
+    approvalRefusal(plan, "error") ??
+    findIntent(plan, task, criterion.id)
+  );
 }

@@ -3,14 +3,13 @@ import { isAbsolute, posix, relative } from "node:path";
 import type { WideningProposal } from "@dwp/authoring/internal";
 import { pathMatcher } from "@dwp/io";
 import { openEscalations, openPlan, type Plan, type PlanRef } from "@dwp/ledger";
-import { scopeOf, transact } from "@dwp/ledger/internal";
+import { resolutionOf, scopeOf, transact } from "@dwp/ledger/internal";
 import { findTask } from "@dwp/ledger/queries";
 import { AMEND_HINT, assertAccess } from "@dwp/ledger/rules";
 import { isBlank, orThrow, Refusal, someOf } from "@dwp/wire";
 import { assertSendable } from "../post/post.ts";
 import { judgeAgain } from "../steer/statements.ts";
 import { type AnswerRequest, signatureOf } from "./answer.ts";
-import { resolutionOf } from "./events.ts";
 import { allowCommand, leftOutOf, mayBeAboutScope, SCOPE_TOPIC } from "./scope-question.ts";
 
 export interface Allowance extends WideningProposal {

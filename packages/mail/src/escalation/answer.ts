@@ -1,11 +1,10 @@
 import type { Actor } from "@dwp/journal";
 import { type Escalation, openEscalations, type Person, type Plan, type PlanRef } from "@dwp/ledger";
-import { confirmationMark, personActor, transact } from "@dwp/ledger/internal";
+import { confirmationMark, personActor, resolutionOf, type Signature, transact } from "@dwp/ledger/internal";
 import { attemptOf, findTask } from "@dwp/ledger/queries";
 import { countOf, cut, orThrow, Refusal } from "@dwp/wire";
 import { agentActor } from "../post/participant.ts";
 import { assertSendable } from "../post/post.ts";
-import { resolutionOf, type Signature } from "./events.ts";
 import { howToAllow, SCOPE_TOPIC } from "./scope-question.ts";
 
 /** With neither, the plan's only open escalation. */

@@ -1,10 +1,8 @@
 import type { PlanRef } from "@dwp/ledger";
-import { transact } from "@dwp/ledger/internal";
+import { CLASS_LIST, classNamed, type Question, raise, transact } from "@dwp/ledger/internal";
 import { Refusal } from "@dwp/wire";
-import { CLASS_LIST, classNamed } from "../classes.ts";
 import { agentActor, LEAD, participantOf, taskOf } from "../post/participant.ts";
 import { assertSendable, storeOf } from "../post/post.ts";
-import { type Question, raise } from "./events.ts";
 
 export interface EscalateRequest {
   /** Default: a lane's own task, else the whole plan. */

@@ -1,10 +1,11 @@
 /* What a message of each kind holds. One that holds something else is read as a plain notice, so that nothing is lost. */
+
+import type { Question } from "@dwp/ledger/internal";
+import { CLASS_NAMES } from "@dwp/ledger/internal";
 import { isMessage, type Message } from "@dwp/succession/internal";
 import { lazyGuard } from "@dwp/wire/schema";
 import * as z from "zod/mini";
-import { CLASS_NAMES } from "../classes.ts";
 import type { Decision } from "../escalation/decide.ts";
-import type { Question } from "../escalation/events.ts";
 import { blockerIn, letterOf } from "../post/letter.ts";
 
 /** A body is JSON, so what has no task says null. */

@@ -1,7 +1,7 @@
+import { classNamed, type EscalationClass } from "@dwp/ledger/internal";
 import { type CapacityNote, parseCapacityLine } from "@dwp/pool/internal";
 import type { Message } from "@dwp/succession/internal";
 import { type Instant, isJsonObject } from "@dwp/wire";
-import { classNamed, type EscalationClass } from "../classes.ts";
 
 /** A message as its reader gets it, and as `--format json` shows it. Its text is data: it grants and closes nothing. */
 export interface Letter {

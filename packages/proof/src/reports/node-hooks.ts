@@ -65,7 +65,9 @@ exports.mochaGlobalSetup = function () {
   const note = (status) => (test) =>
     testResults.push({
       name: test.file,
-      assertionResults: [{ ancestorTitles: test.titlePath().slice(0, -1), title: test.title, status }],
+      status,
+      assertionResults:
+        test.type === "hook" ? [] : [{ ancestorTitles: test.titlePath().slice(0, -1), title: test.title, status }],
     });
   const write = () => require("node:fs").writeFileSync(process.env.DWP_TEST_REPORT, JSON.stringify({ testResults }));
   this.on("pass", note("passed")).on("fail", note("failed")).on("pending", note("pending")).on("end", write);

@@ -1,9 +1,10 @@
 /* How escalations and their answers are written into the journal. */
 import type { Actor, EventDraft } from "@dwp/journal";
 import type { MarkFacts } from "@dwp/journal/internal";
-import { type Escalation, openEscalations } from "@dwp/ledger";
-import type { Transaction } from "@dwp/ledger/internal";
-import { CLASSES, classNamed, type EscalationClass } from "../classes.ts";
+import { CLASSES, classNamed, type EscalationClass } from "../records/escalation-classes.ts";
+import type { Escalation } from "../records/types.ts";
+import { openEscalations } from "../rules/task-state.ts";
+import type { Transaction } from "./transaction.ts";
 
 export interface Question {
   /** Left out, it concerns the whole plan. */
