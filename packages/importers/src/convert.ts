@@ -1,7 +1,7 @@
 /* From another tool's plan to our plan file. Pure: what the repository holds is handed in. */
 import type { PlanFile } from "@dwp/authoring/v2";
 import { findSecret, redactSecrets } from "@dwp/io";
-import { cut } from "@dwp/wire";
+import { cut, someOf } from "@dwp/wire";
 import { type ForeignPlan, type ForeignTask, keyMaker, type Note, paragraphs } from "./foreign.ts";
 import { orderTasks } from "./order.ts";
 
@@ -43,7 +43,9 @@ export function convert(source: ForeignPlan, around: Surroundings): Converted {
   const entries = tasks.map((task): TaskEntry => {
     const title = task.title.replace(/\s+/g, " ").trim();
     const checks = task.checks.length > 0 ? [...task.checks] : [around.check ?? []].flat();
-    const touches = withoutAbbreviations(task.files.filter((path) => !isCompanion(path))).map(locate);
+    const touches = withoutAbbreviations(task.files.filter((path) => !isCompanion(path))).map((path) =>
+      locate(locatorAmong(task.read ?? [])(path)),
+    );
     return {
       id: ids.get(task.key) as string,
       title: shortened(title),
@@ -73,7 +75,7 @@ export function convert(source: ForeignPlan, around: Surroundings): Converted {
     plan: withoutSecrets(plan),
     weaklyChecked: weak.map(({ key }) => ids.get(key) as string),
     finished: around.all ? 0 : source.tasks.filter(({ isFinished }) => isFinished).length,
-    notes: [...source.notes, ...notes, ...weak.flatMap(failureNote), ...tasks.flatMap(secretNote)],
+    notes: [...source.notes, ...notes, ...failureNote(weak), ...tasks.flatMap(secretNote)],
   };
 }
 
@@ -107,9 +109,15 @@ function locatorAmong(tracked: readonly string[]): (path: string) => string {
   };
 }
 
-function failureNote({ place, key, wantsFailure }: ForeignTask): Note[] {
-  const message = `${key} asks for tests that fail, so the test command may never pass for it; join it with the task that makes them pass`;
-  return wantsFailure ? [{ ...place, message }] : [];
+/** One note for them all: a test-first plan has many. */
+function failureNote(weak: readonly ForeignTask[]): Note[] {
+  const failing = weak.filter(({ wantsFailure }) => wantsFailure);
+  const keys = someOf(
+    failing.map(({ key }) => key),
+    20,
+  );
+  const message = `tests are meant to fail after ${keys}, so a test command cannot prove that work; join each with the task that makes them pass`;
+  return failing[0] ? [{ ...failing[0].place, message }] : [];
 }
 
 function secretNote({ place, key, title, description, checks }: ForeignTask): Note[] {

@@ -13,7 +13,7 @@ import {
 } from "@dwp/wire";
 import { shellWord } from "@dwp/wire/shell";
 import type { ForeignPlan, SourceFile } from "./foreign.ts";
-import { readBeads } from "./formats/beads.ts";
+import { readBeadsLines, readBeadsList } from "./formats/beads.ts";
 import { readChecklist } from "./formats/checklist.ts";
 import { readRalph } from "./formats/ralph.ts";
 import { readTaskMaster } from "./formats/task-master.ts";
@@ -27,6 +27,8 @@ const USUAL_PLACES = [
     ["specs", "changes", "openspec/changes", "."].map((folder) => `${folder}/*/tasks.md`),
   ),
 ];
+
+const STARTS_AS_JSON = /^\s*(\[\s*)?\{/;
 
 /** The file that holds the tasks, or that lists them. */
 export function mainFileOf(path: string, cwd: string): string {
@@ -54,12 +56,8 @@ export function readForeignPlan(path: string, cwd: string): ForeignPlan | undefi
   const source =
     taskFiles.length > 0 && !isFile(path) ? { name: relative(cwd, path), text: "" } : sourceAt(path);
   if (isOurs(source.text)) return undefined;
-  if (
-    /\.(jsonl|ndjson)$/i.test(path) ||
-    (/^\s*\{.*"id".*\}\s*(\{|$)/.test(source.text) && !/"(tasks|userStories)"\s*:/.test(source.text))
-  )
-    return readBeads(source);
-  if (/\.json$/i.test(path) || /^\s*\{/.test(source.text)) return readJsonPlan(source, folder);
+  if (isJsonLines(source)) return readBeadsLines(source);
+  if (/\.json$/i.test(path) || STARTS_AS_JSON.test(source.text)) return readJsonPlan(source, folder);
 
   const document = new MarkdownDocument(source);
   if (taskFiles.length === 0 && !hasTaskSections(document)) return readChecklist(document);
@@ -85,9 +83,15 @@ function isOurs(text: string): boolean {
   return isJsonObject(document.value) && ("goal" in document.value || "spec_version" in document.value);
 }
 
+function isJsonLines({ name, text }: SourceFile): boolean {
+  const isNamedSo = /\.(jsonl|ndjson)$/i.test(name) && !/^\s*\[/.test(text);
+  return isNamedSo || /^\s*\{.*\}\s*[\r\n]\s*\{/.test(text);
+}
+
 function readJsonPlan({ name, text }: SourceFile, folder: string): ForeignPlan {
   const document = orThrow(parseDocument(text, name));
   const { value } = document;
+  if (Array.isArray(value)) return readBeadsList(document, value);
   const state = jsonAt(join(folder, "../state.json"));
   const currentTag = isJsonObject(state) ? stringOf(state.currentTag) : undefined;
   const plan =

@@ -138,7 +138,7 @@ describe("checklists", () => {
     expect(plan.notes).toEqual([
       expect.stringMatching(/^4: is not read as a task/),
       expect.stringMatching(/^6: is not read as a task/),
-      expect.stringMatching(/^1: .*asks for tests that fail/),
+      expect.stringMatching(/^1: tests are meant to fail/),
       expect.stringMatching(/^2: .*a GitHub token, which is blanked/),
     ]);
     expect(JSON.stringify(plan)).not.toContain("aaaaaaaa");
@@ -298,6 +298,19 @@ describe("JSON", () => {
       name: "api",
       order: ["1<"],
       notes: [expect.stringMatching(/^2: the tag master/)],
+    });
+  });
+
+  test("Beads as a list, with its labels and numbers typed loosely, and a link that is not known", () => {
+    const plan = imported({
+      "issues.json": `[
+        {"id": "a", "title": "A", "priority": "P3", "dependencies": [{"depends_on_id": "c", "type": "waits-for"}]},
+        {"id": "b", "title": "B", "priority": 1.0, "dependencies": [{"depends_on_id": "c", "type": "Blocks "}]},
+        {"id": "c", "title": "C", "priority": 4}, {"id": "d", "title": "D", "status": "CLOSED"}]`,
+    });
+    expect(plan).toMatchObject({
+      order: ["c<", "b<c", "a<"],
+      notes: [expect.stringMatching(/^2: the link "waits-for"/)],
     });
   });
 

@@ -2,6 +2,7 @@
 import { redactSecrets, surfacesOverlap } from "@dwp/io";
 import { type ForeignPlan, type ForeignTask, type Format, keyMaker, paragraphs } from "../foreign.ts";
 import { type Box, boxesIn, isFinished, strayBoxes, withoutBoxes } from "../markdown/boxes.ts";
+import { wantsFailure } from "../markdown/commands.ts";
 import { lineageOf, type MarkdownDocument, plainLine, type Section } from "../markdown/document.ts";
 import { mentionsIn } from "../markdown/mentions.ts";
 
@@ -91,6 +92,7 @@ function taskOf(document: MarkdownDocument, box: Box, background: readonly strin
     ),
     isParallel: marks.includes("[P]"),
     ...mentionsIn(own),
+    wantsFailure: [own, ...background].some(wantsFailure),
   };
 }
 

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/nursery/useExplicitReturnType: the types are inferred from the schemas
 /* What the JSON formats share: one bad entry is named by its line, and the others are still read. */
-import { type FieldPath, type JsonDocument, pathText } from "@dwp/wire";
+import { ExactNumber, type FieldPath, isJsonObject, type JsonDocument, pathText } from "@dwp/wire";
 import { lineFinder } from "@dwp/wire/internal";
 import { validate } from "@dwp/wire/schema";
 import * as z from "zod/mini";
@@ -13,6 +13,23 @@ export interface Entries<T> {
 
 export const keyField = () => z.union([z.string(), z.number()], "must be a name or a number");
 export const textField = () => z.nullish(z.string());
+
+/** A status or a kind, however it was typed. */
+export function labelOf(typed: string | null | undefined): string {
+  return (
+    (typed ?? "")
+      .normalize("NFKC")
+      .toLowerCase()
+      .match(/\p{L}+/gu)
+      ?.join("-") ?? ""
+  );
+}
+
+/** The number in a priority such as `2`, `"2"` or `"P2"`. */
+export function rankOf(priority: string | number | null | undefined): number | undefined {
+  const [digits] = /\d+(\.\d+)?/.exec(String(priority)) ?? [];
+  return digits === undefined ? undefined : Number(digits);
+}
 
 export function entriesAt<T extends object>(
   document: JsonDocument,
@@ -34,7 +51,7 @@ export function checkedEntries<T extends object>(
 ): Entries<T> {
   const found: Entries<T> = { entries: [], notes: [] };
   for (const { value, place } of placed) {
-    const checked = validate(schema, value);
+    const checked = validate(schema, withPlainNumbers(value));
     if (checked.ok) found.entries.push({ ...checked.value, place });
     else {
       const faults = checked.problems.map(({ path, message }) => `${pathText("", path) || "it"} ${message}`);
@@ -42,4 +59,12 @@ export function checkedEntries<T extends object>(
     }
   }
   return found;
+}
+
+/** Only the standard's own files tell `2.0` from `2`. */
+function withPlainNumbers(value: unknown): unknown {
+  if (value instanceof ExactNumber) return Number(value);
+  if (Array.isArray(value)) return value.map(withPlainNumbers);
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, withPlainNumbers(field)]));
 }

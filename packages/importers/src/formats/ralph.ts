@@ -4,7 +4,9 @@ import { text } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { type ForeignPlan, inSequence, keyMaker, labelled, paragraphs } from "../foreign.ts";
 import { mentionsIn } from "../markdown/mentions.ts";
-import { entriesAt, keyField, textField } from "./entries.ts";
+import { entriesAt, keyField, rankOf, textField } from "./entries.ts";
+
+const LAST = Number.MAX_SAFE_INTEGER;
 
 const storySchema = z.object({
   id: z.optional(keyField()),
@@ -20,11 +22,9 @@ const storySchema = z.object({
 export function readRalph(document: JsonDocument, prd: JsonObject): ForeignPlan | undefined {
   if (!Array.isArray(prd.userStories)) return undefined;
   const { entries, notes } = entriesAt(document, ["userStories"], prd.userStories, storySchema);
-  const rankOf = ({ priority }: (typeof entries)[number]): number =>
-    Number(/\d+(\.\d+)?/.exec(String(priority))?.[0] ?? Number.MAX_SAFE_INTEGER);
   const keyOf = keyMaker();
   const tasks = entries
-    .toSorted((a, b) => rankOf(a) - rankOf(b))
+    .toSorted((a, b) => (rankOf(a.priority) ?? LAST) - (rankOf(b.priority) ?? LAST))
     .map((story, at) => {
       const criteria = [story.acceptanceCriteria ?? []].flat().map((criterion) => `- ${criterion}`);
       const description = paragraphs(

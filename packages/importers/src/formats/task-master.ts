@@ -5,9 +5,9 @@ import { text } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { type ForeignPlan, type ForeignTask, labelled, type Place, paragraphs } from "../foreign.ts";
 import { mentionsIn } from "../markdown/mentions.ts";
-import { entriesAt, keyField, textField } from "./entries.ts";
+import { entriesAt, keyField, labelOf, textField } from "./entries.ts";
 
-const FINISHED = /^(done|completed|cancell?ed)$/i;
+const FINISHED = /^(done|completed|cancell?ed)$/;
 
 const fields = {
   id: keyField(),
@@ -89,7 +89,7 @@ function taskOf(entry: Entry, ownerOf: (dependency: string | number) => string):
     place: entry.place,
     title: entry.title,
     description,
-    isFinished: FINISHED.test(entry.status ?? ""),
+    isFinished: FINISHED.test(labelOf(entry.status)),
     after: [...(entry.dependencies ?? []), ...ofSubtasks].map(ownerOf).filter((other) => other !== key),
     ...mentionsIn(paragraphs(entry.title, description)),
   };
@@ -100,6 +100,6 @@ function textOf({ description, details, testStrategy }: Subtask): string {
 }
 
 function stepOf(subtask: Subtask): string {
-  const box = FINISHED.test(subtask.status ?? "") ? "[x]" : "[ ]";
+  const box = FINISHED.test(labelOf(subtask.status)) ? "[x]" : "[ ]";
   return `- ${box} ${paragraphs(subtask.title, textOf(subtask)).replace(/\n(?=.)/g, "\n  ")}`;
 }
