@@ -15,6 +15,7 @@ test.each([
   ["Set up `eslint`, and run `eslint --fix .`", []],
   ["`npm test && rm -rf data`", []],
   ["Run `pytest <file>`", []],
+  ["Run `cd /home/me/app && npm test`, and `git check-ignore a`", []],
   ["Make the npm test script faster", []],
 ])("the checks named in %j", (text, checks) => {
   expect(checksNamedIn(text)).toEqual(checks);

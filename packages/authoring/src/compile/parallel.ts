@@ -118,6 +118,8 @@ function overlapWith({ id }: Task): string {
 }
 
 function unboundedOutput({ touched_surface }: Task): string | undefined {
+  if (touched_surface.join() === WHOLE_REPOSITORY)
+    return "its output is not bounded: it may change the whole repository; list its `touches`";
   const pattern = touched_surface.find((path) => /^[./*]+$|^(\.\.)?\//.test(path));
   return pattern && `its output is not bounded: ${pattern} is not one part of this repository`;
 }

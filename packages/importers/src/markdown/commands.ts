@@ -7,7 +7,7 @@ const CHECKERS =
   /^(pytest|tox|nox|vitest|jest|mocha|ava|bats|tsc|eslint|oxlint|mypy|pyright|flake8|pylint|rspec|rubocop|phpunit|phpstan|ctest|shellcheck|golangci-lint)$/;
 /** Programs that check something only when a later word says so. */
 const RUNNERS =
-  /^(npm|pnpm|yarn|bun|npx|bunx|deno|node|cargo|go|dotnet|make|just|mvn|gradle|python3?|uv|poetry|ruff|biome|bundle|rake|mix|swift|flutter|dart|composer|playwright|bash|sh|git|\.\/.+)$/;
+  /^(npm|pnpm|yarn|bun|npx|bunx|deno|node|cargo|go|dotnet|make|just|mvn|gradle|python3?|uv|poetry|ruff|biome|bundle|rake|mix|swift|flutter|dart|composer|playwright|bash|sh|\.\/.+)$/;
 const CHECKING_WORD =
   /^(--)?(test|unittest|check|lint|type-?check|build|clippy|vet|verify|validate|analyze)(s|[:_-].+|\.sh)?$/;
 const NEVER_A_CHECK = /^(install|add|init|new|create|publish|deploy|commit|push|checkout|watch)$/;
@@ -18,6 +18,8 @@ const IN_PROSE =
   /(?<![\w`/-])(?:cargo (?:test|check|clippy|build)|go (?:test|vet|build) \.\/\.\.\.|dotnet (?:test|build)|(?:npm|pnpm|yarn) (?:test|run (?:test|lint|build|typecheck)))(?=[,;)]|\.?\s*$|\. | pass| succeed| and )/gm;
 const EXPECTS_FAILURE =
   /\b[Ee]xpected:?\W+(FAIL|fail)|\b([Vv]erify|[Cc]onfirm|[Ee]nsure|must|should)\b[^.\n]{0,30}\b(they|it|tests?) (FAIL|fail)s?\b(?! (with|when|if|on|for)\b)|\b([Aa]dd|[Ww]rite)( an?| the)? failing\b|\bRED\b/;
+/** It would test another checkout than the one with the work. */
+const LEAVES_THE_CHECKOUT = /\bcd +["']?[/~]/;
 const SHELL_LANGUAGE = /^(bash|sh|shell|zsh|console)?$/;
 const NEEDS_ONE_SHELL = /^(cd|export|source|\.|set|if|for|while|case|\w+=\S*$)(\s|$)|<<|[\\|&({]$/;
 
@@ -39,7 +41,7 @@ export function checksNamedIn(text: string): string[] {
 export function checksDeclaredIn(text: string): string[] {
   const nodes = Array.from(descendantsOf(new MarkdownDocument({ name: "", text }).blocks));
   const declared = nodes.flatMap((node) => (node.type === "code" && isShell(node) ? commandsOf(node) : []));
-  const usable = declared.filter((command) => command !== "true" && !PLACEHOLDER.test(command));
+  const usable = declared.filter((command) => command !== "true" && isUsable(command));
   return usable.length > 0 ? [...new Set(usable)] : checksNamedIn(text);
 }
 
@@ -50,7 +52,9 @@ export function wantsFailure(text: string): boolean {
 /** Whether it starts as a command does, so that its arguments are not taken for files to change. */
 export function isCommand(code: string): boolean {
   const [program = "", next] = code.split(/\s+/);
-  return next !== undefined && (CHECKERS.test(program) || RUNNERS.test(program) || program === "cd");
+  return (
+    next !== undefined && (CHECKERS.test(program) || RUNNERS.test(program) || /^(cd|git)$/.test(program))
+  );
 }
 
 function isCheck(command: string): boolean {
@@ -59,10 +63,15 @@ function isCheck(command: string): boolean {
     .filter(([program]) => program !== "cd");
   // A tool's bare name in backticks is more often its name than a command.
   const isBareName = /^\S+$/.test(command) && command !== "pytest" && !command.startsWith("./");
-  return steps.length > 0 && steps.every(isCheckingStep) && !isBareName && !PLACEHOLDER.test(command);
+  return steps.length > 0 && steps.every(isCheckingStep) && !isBareName && isUsable(command);
+}
+
+function isUsable(command: string): boolean {
+  return !PLACEHOLDER.test(command) && !LEAVES_THE_CHECKOUT.test(command);
 }
 
 function isCheckingStep([program = "", ...words]: readonly string[]): boolean {
+  if (program === "git") return words.includes("--check");
   const verbs = RUNNERS.test(program) ? words.slice(0, 2) : [];
   if (verbs.some((word) => NEVER_A_CHECK.test(word)) || words.some((word) => CHANGES_OR_WAITS.test(word)))
     return false;
