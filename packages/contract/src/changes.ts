@@ -37,7 +37,12 @@ function meaningsOf(contract: Contract): Map<string, string> {
   }
   return new Map(
     contract.acceptance.criteria.map((criterion) => {
-      const settings = { silent: false, ...policyOf(contract).checks?.[criterion.id], ...NO_BEARING };
+      const settings = {
+        silent: false,
+        cwd: policyOf(contract).cwd,
+        ...policyOf(contract).checks?.[criterion.id],
+        ...NO_BEARING,
+      };
       const meaning = { criterion, checks: sorted(checks.get(criterion.id) ?? []), settings };
       return [criterion.id, canonicalJson(meaning)];
     }),

@@ -1,7 +1,8 @@
 // For dwp's own packages. Any release may change it.
 
+export { checkAsTyped, folderOfCheck } from "./check-place.ts";
 export { stamped } from "./identity.ts";
 export { lintContract } from "./lint.ts";
 export { followsManifest, isLockedBy, LOCKFILES, type Lockfile, lockfileAt } from "./lockfiles.ts";
 export { policyDependency } from "./policy.ts";
-export { comparison, retries } from "./policy-shape.ts";
+export { comparison, retries, variables } from "./policy-shape.ts";

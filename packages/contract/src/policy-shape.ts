@@ -18,6 +18,8 @@ export function policySchema() {
     context: z.optional(text()),
     read: v1.texts(),
     questions: v1.texts(),
+    cwd: z.optional(text()),
+    quiet: z.optional(z.boolean()),
     shell: z.optional(z.enum(["bash", "sh"])),
     suite: v1.texts(),
     retries: z.optional(retries()),
@@ -40,10 +42,16 @@ function task() {
 function check() {
   return z.strictObject({
     ...v1.check().shape,
+    cwd: z.optional(text()),
+    env: z.optional(variables()),
     retries: z.optional(retries()),
     exclusive: z.optional(z.union([z.boolean(), z.array(text())])),
     compare: z.optional(comparison()),
   });
+}
+
+export function variables() {
+  return z.record(patterned(/^[A-Za-z_]\w*$/, "a variable's name, such as NODE_ENV"), z.string());
 }
 
 export function retries() {

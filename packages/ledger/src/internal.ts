@@ -2,6 +2,7 @@
 
 export { type KeptRun, keepRun, keptRun, type RunSlot, startTimeOf } from "./check/kept-runs.ts";
 export { type CheckResult, runCheck } from "./check/run-check.ts";
+export { isSilentByDesign } from "./check/silent-tools.ts";
 export { filesRunBy, TEST_FILE, testFilesNamedIn } from "./check/test-files.ts";
 export { stepForPlan } from "./locate/selector.ts";
 export { allocatePlan } from "./plans/allocate.ts";
@@ -47,6 +48,7 @@ export {
 export { openPlanCriteria, planCriterionStep } from "./rules/plan-criteria.ts";
 export { protectedRefusal, scopeOf, writablePaths } from "./rules/scope.ts";
 export { ledgerIdentity, replaySnapshot, snapshotFold } from "./snapshot/project.ts";
+export { startingCommit } from "./tree/saved-start.ts";
 export { excludedPaths, takeTree, treeChanges } from "./tree/tree.ts";
 export { missingMarker } from "./verbs/append.ts";
 export { checkInvariants } from "./verbs/check-invariants.ts";
@@ -56,6 +58,7 @@ export {
   checkSettings,
   interrupted,
   invariantSettings,
+  variablesInWorkspace,
 } from "./verbs/check-settings.ts";
 export { completeCommit, judgeCompletion } from "./verbs/complete.ts";
 export { findReusableRun, otherCommandRefusal } from "./verbs/gate.ts";

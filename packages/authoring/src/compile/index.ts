@@ -1,6 +1,7 @@
-import type { Contract } from "@dwp/contract";
+import { type Contract, policyOf } from "@dwp/contract";
 import type { Refusal } from "@dwp/wire";
-import { describeProblem, invalidPlanFile, type PlanSource } from "../file/read.ts";
+import { seenFromRoot } from "../file/paths.ts";
+import { describeProblem, invalidPlanFile, type PlanSource, withCwd } from "../file/read.ts";
 import { contractFor, type Heading } from "./contract.ts";
 import { doubtsAbout, mistakesIn } from "./mistakes.ts";
 import { markParallel } from "./parallel.ts";
@@ -14,7 +15,7 @@ export interface Compiled {
 const MOST_WARNINGS = 20;
 
 export function compile(source: PlanSource, heading: Heading, live?: Contract): Compiled | Refusal {
-  const { plan } = source;
+  const plan = seenFromRoot(withCwd(source, live && policyOf(live).cwd).plan);
   const draft = contractFor(plan, heading, live);
   const mistakes = mistakesIn(plan, draft);
   if (mistakes.length > 0) return invalidPlanFile(source, mistakes);

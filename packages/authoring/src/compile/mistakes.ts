@@ -46,7 +46,9 @@ export function doubtsAbout(plan: PlanFile, contract: Contract): Problem[] {
   const isAllowed =
     plan.paths === undefined ? (): boolean => true : pathMatcher(contract.scope.allowed_paths);
   const aboutTasks = inEachTask(plan, function* (task) {
-    if (task.tests === undefined && checksOf(task).some(({ criterion }) => isControlled(criterion))) {
+    // Rust keeps its tests in the source files, where a control finds them by itself.
+    const lacksTests = task.tests === undefined && !checksOf(task).some(({ text }) => /\bcargo\b/.test(text));
+    if (lacksTests && checksOf(task).some(({ criterion }) => isControlled(criterion))) {
       yield {
         path: [],
         message: "has a control but no `tests`; list the test files that the control should run",

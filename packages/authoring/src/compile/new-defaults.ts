@@ -8,6 +8,7 @@ import { PLAN_FILE_V1 } from "../file/schema-v1.ts";
  */
 export const NEW_DEFAULTS: Policy = {
   shell: "bash",
+  quiet: true,
   retries: 1,
   refresh: true,
   lockfiles: true,

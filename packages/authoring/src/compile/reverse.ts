@@ -11,6 +11,7 @@ import {
   type Task,
 } from "@dwp/contract";
 import { nameOf, shortId } from "../file/names.ts";
+import { seenFromCwd } from "../file/paths.ts";
 import { AMOUNT } from "../file/quantities.ts";
 import {
   type CheckEntry,
@@ -31,7 +32,7 @@ import { NEW_DEFAULTS } from "./new-defaults.ts";
 
 /** The shortest plan file that proposes no change to the contract, in the oldest generation that can hold it. */
 export function planFileOf(contract: Contract): PlanFile {
-  const plan = entriesOf(contract);
+  const plan = seenFromCwd(entriesOf(contract));
   if (fitsV1(plan)) return { schema: PLAN_FILE_V1, ...plan };
   // Naming v2 would bring in the defaults that the contract lacks.
   const hasEveryDefault = Object.keys(NEW_DEFAULTS).every((name) => name in plan);

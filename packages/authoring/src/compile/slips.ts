@@ -2,8 +2,9 @@
 
 import type { FieldPath, Problem } from "@dwp/wire";
 import { shellTokens } from "@dwp/wire/shell";
+import { PLAN_PATHS, TASK_PATHS } from "../file/paths.ts";
 import { listOf, type PlanFile } from "../file/schema.ts";
-import { checksOf } from "./checks.ts";
+import { commandsOf } from "./commands.ts";
 
 type Written<T> = readonly [path: FieldPath, value: T];
 type Paths = string | string[] | undefined;
@@ -23,8 +24,8 @@ export function* listsWithoutBrackets(plan: PlanFile): Iterable<Problem> {
 }
 
 export function* slipsIn(plan: PlanFile): Iterable<Problem> {
-  for (const [path, command] of commandsOf(plan)) {
-    const message = command && commandSlip(command);
+  for (const { path, text } of commandsOf(plan)) {
+    const message = commandSlip(text);
     if (message) yield { path, message };
   }
   for (const [path, paths] of pathListsOf(plan)) {
@@ -60,23 +61,11 @@ function pathSlip(pattern: string): string | undefined {
     : undefined;
 }
 
-function commandsOf({ tasks, invariants = [], setup }: PlanFile): Written<string | undefined>[] {
-  return [
-    ...tasks.flatMap((task, at) =>
-      checksOf(task).map(({ path, entry }) => [["tasks", at, ...path], entry.run] as const),
-    ),
-    ...invariants.map(({ check }, at) => [["invariants", at, "check"], check] as const),
-    ...listOf(setup).map((command, at) => [["setup", at], command] as const),
-  ];
-}
-
 function pathListsOf(plan: PlanFile): Written<Paths>[] {
   return [
-    ...(["paths", "copy", "outputs", "protect", "read"] as const).map(
-      (field) => [[field], plan[field]] as const,
-    ),
+    ...PLAN_PATHS.map((field) => [[field], plan[field]] as const),
     ...plan.tasks.flatMap((task, at) =>
-      (["touches", "tests", "read"] as const).map((field) => [["tasks", at, field], task[field]] as const),
+      TASK_PATHS.map((field) => [["tasks", at, field], task[field]] as const),
     ),
   ];
 }

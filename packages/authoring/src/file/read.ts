@@ -2,6 +2,7 @@ import { MAX_TASKS } from "@dwp/contract";
 import { findSecret } from "@dwp/io";
 import { countOf, type FieldPath, isJsonObject, type Problem, pathText, Refusal } from "@dwp/wire";
 import { toJsonSchema, validate } from "@dwp/wire/schema";
+import { TOO_MANY_TASKS } from "./excess.ts";
 import { PLAN_FILE, type PlanFile, planFileSchema } from "./schema.ts";
 import * as v1 from "./schema-v1.ts";
 import { withSuggestion } from "./suggest.ts";
@@ -40,6 +41,12 @@ export async function parsePlanFile(text: string, name: string): Promise<PlanSou
   return secretRefusal(checked.value, origin) ?? { ...origin, plan: checked.value, warnings };
 }
 
+/** Gives a plan the folder that it was made in, unless its file settles that. In v1 it is always the root. */
+export function withCwd(source: PlanSource, cwd: string | undefined): PlanSource {
+  const { plan } = source;
+  return plan.schema === v1.PLAN_FILE_V1 ? source : { ...source, plan: { ...plan, cwd: plan.cwd ?? cwd } };
+}
+
 export function invalidPlanFile(origin: Origin, problems: readonly Problem[]): Refusal {
   return refusalFor(
     origin.name,
@@ -66,7 +73,7 @@ function problemOfTheWhole(value: unknown): Problem | undefined {
     };
   }
   if (Array.isArray(value.tasks) && value.tasks.length > MAX_TASKS) {
-    return { path: ["tasks"], message: "the limit is 10,000 tasks; split it into child plans" };
+    return { path: ["tasks"], message: TOO_MANY_TASKS };
   }
   return undefined;
 }

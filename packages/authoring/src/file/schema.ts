@@ -1,6 +1,6 @@
 // biome-ignore-all lint/nursery/useExplicitReturnType: the types are inferred from the schemas
 /* The newest plan file: every field of v1, and those below. */
-import { comparison, retries } from "@dwp/contract/internal";
+import { comparison, retries, variables } from "@dwp/contract/internal";
 import { text, validate } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { checkFields, either, optional, taskList, texts } from "./fields.ts";
@@ -24,6 +24,8 @@ export function planFileSchema() {
     context: optional("what every agent should know, in Markdown: background, design, conventions", text()),
     read: optional("files that every agent should read first", texts()),
     questions: optional("what is not settled, each with what the plan assumes", texts()),
+    cwd: optional("the folder that the plan's paths and commands start from", text()),
+    quiet: optional("whether programs other than test runners may pass without printing", z.boolean()),
     shell: optional("the shell that runs checks and `setup`", z.enum(["bash", "sh"])),
     suite: optional("the repository's whole test command, or several: tests, lint, types", texts()),
     retries: optional("how often `dwp run` repeats a failed check before it blames the work", retries()),
@@ -52,6 +54,8 @@ function task() {
 function check() {
   return z.strictObject({
     ...v1.check().shape,
+    cwd: optional("the folder that it runs in", text()),
+    env: optional("variables to set for it", variables()),
     retries: optional("how often `dwp run` repeats it, if it fails, before it blames the work", retries()),
     exclusive: optional(
       "true to run it alone, or the names of what it cannot share, such as db",

@@ -1,5 +1,6 @@
 import { type FieldPath, fitsNesting, MAX_NESTING } from "@dwp/wire";
 import type * as Yaml from "yaml";
+import { excessOf } from "./excess.ts";
 import { alterationOf } from "./plain-text.ts";
 import { typedValue } from "./scalars.ts";
 import { nodesAt, type SchemaNode } from "./schema-nodes.ts";
@@ -45,6 +46,17 @@ export async function parseYaml(text: string, schema: SchemaNode): Promise<Parse
   const options = { lineCounter, prettyErrors: false, merge: true, logLevel: "error" } as const;
   const lines = text.split(/\r\n?|\n/);
   const source = lines.join("\n");
+  const excess = excessOf(yaml, source);
+  if (excess) {
+    const before = source.slice(0, excess.offset).split("\n");
+    const position = { line: before.length, col: (before.at(-1)?.length ?? 0) + 1 };
+    return {
+      value: undefined,
+      mistakes: [{ ...position, message: excess.message }],
+      doubts: [],
+      positionOf: () => position,
+    };
+  }
   const document = yaml.parseDocument(source, options);
   const mistakes: Mistake[] = [];
   const doubts: Mistake[] = [];

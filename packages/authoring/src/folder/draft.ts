@@ -3,17 +3,20 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Contract } from "@dwp/contract";
 import { createExclusive, isDirectory, isFile } from "@dwp/io";
 import { openPlan, type PlanFolder, plansDirOf } from "@dwp/ledger";
-import { hasContract, MANIFEST_FILE } from "@dwp/ledger/folder";
+import { hasContract, MANIFEST_FILE, rootOf } from "@dwp/ledger/folder";
 import { allocatePlan } from "@dwp/ledger/internal";
 import { instantOf, orThrow, Refusal } from "@dwp/wire";
 import { shellWord } from "@dwp/wire/shell";
 import { newHeading } from "../compile/contract.ts";
 import { compile } from "../compile/index.ts";
 import { isSameName, nameOf, slugOf } from "../file/names.ts";
+import { withCwd } from "../file/read.ts";
 import { starterFor } from "../file/starter.ts";
+import { foresee } from "../foresee/index.ts";
 import { projectCommands } from "../project/commands.ts";
 import { DRAFT_FILE, readPlanFile, updateReadme, writeDraft } from "./files.ts";
 import { planLinkedTo, writeLink } from "./link.ts";
+import { likelyCwd } from "./plan-cwd.ts";
 
 export interface Invocation {
   readonly cwd: string;
@@ -43,9 +46,11 @@ export function writeStarter(cwd: string): string {
 /** Gives a plan file its folder, README and draft contract. A file with a mistake leaves nothing behind. */
 export async function draftPlan(given: string, { cwd, env }: Invocation): Promise<Drafted> {
   const file = resolve(cwd, given);
-  const source = await readPlanFile(file, cwd);
-  const slug = slugOf(source.plan.name);
+  const written = await readPlanFile(file, cwd);
+  const slug = slugOf(written.plan.name);
   const plansDir = plansDirOf(cwd, env);
+  const root = rootOf(join(plansDir, slug));
+  const source = withCwd(written, likelyCwd(written.plan, { root, cwd, file }));
   const heading = newHeading(`PLAN_${slug}`, "(not approved yet)", instantOf(Date.now()));
   const compiled = orThrow(compile(source, heading));
 
@@ -64,7 +69,7 @@ export async function draftPlan(given: string, { cwd, env }: Invocation): Promis
     dir,
     draftFile: join(dir, DRAFT_FILE),
     contract,
-    warnings: compiled.warnings,
+    warnings: [...compiled.warnings, ...(await foresee(source, contract, { root, env }))],
     created: !isUnapproved,
   };
 }

@@ -1,15 +1,16 @@
 import { basename, join, relative, resolve } from "node:path";
-import { type Contract, planAmendment, readDraft } from "@dwp/contract";
+import { type Contract, planAmendment, policyOf, readDraft } from "@dwp/contract";
 import { isFile } from "@dwp/io";
 import { listPlans, locatePlan, openPlan, type Plan, type PlanRef, plansDirOf } from "@dwp/ledger";
 import { hasContract, MANIFEST_FILE, rootOf, unusableFolderRefusal } from "@dwp/ledger/folder";
 import { isTaskDone, liveApproval, storedContract } from "@dwp/ledger/queries";
-import { instantOf, orThrow, Refusal } from "@dwp/wire";
+import { instantOf, orRefusal, orThrow, Refusal } from "@dwp/wire";
 import { shellWord } from "@dwp/wire/shell";
 import { newHeading } from "../compile/contract.ts";
 import { compile } from "../compile/index.ts";
 import { isSameName, nameOf } from "../file/names.ts";
-import type { PlanSource } from "../file/read.ts";
+import { type PlanSource, withCwd } from "../file/read.ts";
+import { foresee } from "../foresee/index.ts";
 import { changedTerms, type TermChange } from "../show/terms.ts";
 import type { Invocation } from "./draft.ts";
 import { asDocument, DRAFT_FILE, readPlanFile } from "./files.ts";
@@ -59,37 +60,40 @@ export function planToApprove(file: string | undefined, { cwd, env }: Invocation
 
 /** Reads only. */
 export async function proposeApproval(ref: PlanRef, request: ProposalRequest): Promise<Proposal> {
-  const proposal = await proposalOf(ref, request);
+  const { source, ...found } = await proposalOf(ref, request);
+  const root = ref.root ?? rootOf(resolve(ref.dir));
+  const foreseen = await foresee(source, found.contract, { root, env: ref.env ?? process.env });
+  const proposal = { ...found, warnings: [...found.warnings, ...foreseen] };
   if (proposal.kind === "unchanged") return proposal;
-  return {
-    ...proposal,
-    lockfiles: await followingLockfiles(proposal.contract, ref.root ?? rootOf(resolve(ref.dir))),
-  };
+  return { ...proposal, lockfiles: await followingLockfiles(proposal.contract, root) };
 }
 
-async function proposalOf(ref: PlanRef, request: ProposalRequest): Promise<Proposal> {
+async function proposalOf(
+  ref: PlanRef,
+  request: ProposalRequest,
+): Promise<Proposal & { source: PlanSource }> {
   const dir = resolve(ref.dir);
   orThrow(unusableFolderRefusal(dir));
   const link = readLink(dir);
   const file = request.file === undefined ? link?.file : resolve(request.cwd, request.file);
   if (file === undefined || !isFile(file)) throw noPlanFile(dir, file && relative(request.cwd, file));
   const source = await readPlanFile(file, request.cwd);
-  if (!hasContract(dir)) return { ...firstApproval(dir, source, request.authority), file };
+  if (!hasContract(dir)) return { ...firstApproval(dir, source, request.authority), file, source };
 
   const plan = openPlan(ref);
   // An approval that was interrupted is finished as it began; the next call takes up any edits.
   if (!liveApproval(plan))
-    return { kind: "approval", file, contract: plan.contract, warnings: [], ...NO_CHANGE };
+    return { kind: "approval", file, source, contract: plan.contract, warnings: [], ...NO_CHANGE };
   const proposal = amendmentOf(plan, source);
   const isBehind = link?.contractId !== undefined && link.contractId !== plan.contractId;
   if (isBehind && proposal.kind === "amendment") throw amendedElsewhere(plan, source);
-  return { ...proposal, file };
+  return { ...proposal, file, source };
 }
 
 /** The edits to an approved plan's file that await approval. Nothing if the file is gone or cannot be used. */
 export async function pendingAmendment(ref: PlanRef, cwd: string): Promise<Proposal | undefined> {
   try {
-    const proposal = await proposalOf(ref, { cwd, authority: "" });
+    const { source: _source, ...proposal } = await proposalOf(ref, { cwd, authority: "" });
     return proposal.kind === "amendment" ? proposal : undefined;
   } catch (error) {
     if (error instanceof Refusal) return undefined;
@@ -127,9 +131,12 @@ export function amendmentOf(plan: Plan, source: PlanSource): Omit<Proposal, "fil
 function firstApproval(dir: string, source: PlanSource, authority: string): Omit<Proposal, "file"> {
   // A manifest with no contract means an interruption, and pins the id of the draft that was then written.
   const wasInterrupted = isFile(join(dir, MANIFEST_FILE)) && isFile(join(dir, DRAFT_FILE));
-  const pinned = wasInterrupted ? storedContract(join(dir, DRAFT_FILE)) : undefined;
+  const draft = orRefusal(() => storedContract(join(dir, DRAFT_FILE)));
+  const pinned = wasInterrupted ? orThrow(draft) : undefined;
+  // Only `dwp new` knew where the plan was made.
+  const cwd = draft instanceof Refusal ? undefined : policyOf(draft).cwd;
   const heading = pinned ?? newHeading(basename(dir), authority, instantOf(Date.now()));
-  const compiled = orThrow(compile(source, heading, pinned));
+  const compiled = orThrow(compile(withCwd(source, cwd), heading, pinned));
   const { contract } = orThrow(readDraft(asDocument(compiled.contract, source.name)));
   return { kind: "approval", contract, warnings: compiled.warnings, ...NO_CHANGE };
 }

@@ -1,6 +1,6 @@
 /* The one amendment that needs no editor: letting a task change more paths. */
 import { readFileSync, realpathSync } from "node:fs";
-import { type Contract, contractId, type Task } from "@dwp/contract";
+import { type Contract, contractId, policyOf, type Task } from "@dwp/contract";
 import { isFile, writeAtomic } from "@dwp/io";
 import { amend, type Person, type Plan, type PlanRef } from "@dwp/ledger";
 import { TERMINAL_MARKER } from "@dwp/ledger/internal";
@@ -9,6 +9,7 @@ import { compile } from "../compile/index.ts";
 import { type Widening, widened } from "../compile/widen.ts";
 import { addToList } from "../file/add-to-list.ts";
 import { fullId } from "../file/names.ts";
+import { pathFromCwd } from "../file/paths.ts";
 import { type PlanSource, parsePlanFile } from "../file/read.ts";
 import { changedTerms, type TermChange } from "../show/terms.ts";
 import { isSame } from "../values.ts";
@@ -83,7 +84,10 @@ async function edited(
   { contract, touches, paths }: Widening,
 ): Promise<string | undefined> {
   const at = source.plan.tasks.findIndex(({ id }) => fullId("T", id) === task.id);
-  const after = await addToList(await addToList(text, ["tasks", at, "touches"], touches), ["paths"], paths);
+  const asWritten = (list: readonly string[]): string[] =>
+    list.map((path) => pathFromCwd(policyOf(live).cwd, path));
+  const touched = await addToList(text, ["tasks", at, "touches"], asWritten(touches));
+  const after = await addToList(touched, ["paths"], asWritten(paths));
   const before = pendingIn(source, live);
   return before && isSame(before, pendingIn(await parsePlanFile(after, source.name), contract) ?? null)
     ? after

@@ -7,6 +7,8 @@ export interface JudgedCheck {
   readonly command: string;
   /** The policy allows silence, or this check has been seen to fail. */
   readonly silent: boolean;
+  /** Set if the policy lets programs be quiet. It is given the last script that a package manager announced. */
+  readonly isQuiet?: (script: string | undefined) => boolean;
   isHollowFile(testName: string): boolean;
 }
 
@@ -29,13 +31,13 @@ const NONE_PASSED = "there are none, or all were skipped";
 const TURBO_RAN = /^\s*Tasks: +[1-9]/;
 
 /** One real test anywhere outweighs any number of empty packages or suites. */
-export function judgeEmptyPass({ command, silent, isHollowFile }: JudgedCheck): EmptyPassJudge {
+export function judgeEmptyPass({ command, silent, isQuiet, isHollowFile }: JudgedCheck): EmptyPassJudge {
   const unwrap = unwrapperFor(command);
   // Most lines match none of the patterns, and one combined expression finds that out much faster than thirty.
   const anySign = new RegExp(SIGNS.map(({ line }) => line.source).join("|"));
   const tallies = new Map<string, Tally>();
   let mayBeSilent = silent || isSilentByDesign(command);
-  let sawScript = false;
+  let lastScript: string | undefined;
   let spoke = false;
   let ranTests = false;
   let emptyLine: string | undefined;
@@ -44,11 +46,11 @@ export function judgeEmptyPass({ command, silent, isHollowFile }: JudgedCheck): 
   function read(line: string): void {
     const { speaker, text, isBanner, script } = unwrap(line);
     if (script !== undefined) {
-      sawScript = true;
+      lastScript = script;
       mayBeSilent ||= isSilentByDesign(script);
     }
     // With --output-logs=none, turbo's count of tasks is all that there is to see.
-    spoke ||= isBanner ? !sawScript && TURBO_RAN.test(text) : text.trim() !== "";
+    spoke ||= isBanner ? lastScript === undefined && TURBO_RAN.test(text) : text.trim() !== "";
 
     const sign = anySign.test(text) && SIGNS.find(({ line }) => line.test(text));
     if (!sign) return;
@@ -74,7 +76,7 @@ export function judgeEmptyPass({ command, silent, isHollowFile }: JudgedCheck): 
       const reason = `The check exited 0, but no test ran and passed (${emptyLine ?? NONE_PASSED}). Write or unskip the tests; if the check's path or filter is wrong, amend the plan.`;
       return { kind: "no_test", reason };
     }
-    if (spoke || mayBeSilent) return undefined;
+    if (spoke || mayBeSilent || isQuiet?.(lastScript)) return undefined;
     const reason =
       'The check exited 0 and printed nothing, so nothing shows that it checked anything. Make it print its result, or run it once while the work is still broken; if it is silent by design, amend the plan to set "silent" for it.';
     return { kind: "silent", reason };

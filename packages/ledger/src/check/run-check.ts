@@ -1,25 +1,35 @@
-import { type ProcessResult, runProcess } from "@dwp/io/process";
+import { resolve } from "node:path";
+import { inShell, type ProcessResult, runProcess, type Shell } from "@dwp/io/process";
 import type { TestReport } from "@dwp/proof";
 import { openCheckLog } from "./check-log.ts";
 import { judgeEmptyPass, type Objection, type ObjectionKind } from "./empty-pass.ts";
 import { checkEnvironment } from "./environment.ts";
+import { lookFor, type Search } from "./expectation.ts";
 import { isHollowFile } from "./hollow-file.ts";
 import { type LineReader, readLines } from "./lines.ts";
+import { isQuietProgram } from "./quiet-programs.ts";
 import { watchReport } from "./test-report.ts";
-import { keepTail, lookFor } from "./watch-output.ts";
+import { keepTail } from "./watch-output.ts";
 
 const EXIT_TIMEOUT = 124;
 const EXIT_EMPTY_PASS = 125;
 
 export interface CheckRequest {
-  /** Text for `/bin/sh -c`. */
   readonly command: string;
+  readonly shell?: Shell;
+  /** The plan's root, in a checkout or a workspace. */
   readonly cwd: string;
+  /** Where the command runs, from that root. */
+  readonly folder?: string;
   readonly logPath: string;
   readonly timeoutSeconds: number;
   readonly env: NodeJS.ProcessEnv;
+  /** The check's own `env`. */
+  readonly variables?: Readonly<Record<string, string>>;
   /** A pass may print nothing: the policy says so, or this check has been seen to fail. */
   readonly silent: boolean;
+  /** Any program but a test runner may pass without printing. */
+  readonly quiet?: boolean;
   /** A regular expression that the output must match. */
   readonly expect?: string;
   /** Where the check writes a test report of its own. */
@@ -46,11 +56,16 @@ export interface CheckResult {
 
 /** Runs a check, streams its output to a log, and judges whether a pass means anything. */
 export async function runCheck(request: CheckRequest): Promise<CheckResult> {
-  const { command, cwd, timeoutSeconds, silent, expect, signal } = request;
-  const judge = judgeEmptyPass({ command, silent, isHollowFile: (name) => isHollowFile(name, command, cwd) });
-  const expected = expect === undefined ? undefined : lookFor(expect);
-  const env = await checkEnvironment(request.env);
-  const tests = watchReport({ command, cwd, root: cwd, env, report: request.report });
+  const { command, cwd: root, folder, timeoutSeconds, silent, quiet, expect, signal } = request;
+  const cwd = resolve(root, folder ?? ".");
+  const judge = judgeEmptyPass({
+    command,
+    silent,
+    isQuiet: quiet ? (script): boolean => isQuietProgram(command, { cwd, script }) : undefined,
+    isHollowFile: (name) => isHollowFile(name, command, cwd),
+  });
+  const env = await checkEnvironment(request.env, request.variables);
+  const tests = watchReport({ command, cwd, root, env, report: request.report });
   // A tail each, because the two pipes arrive in no order and one must not crowd out the other.
   const tails = [keepTail(), keepTail()];
   const [stdout, stderr] = tails.map((tail, stream) =>
@@ -63,10 +78,12 @@ export async function runCheck(request: CheckRequest): Promise<CheckResult> {
   ) as [LineReader, LineReader];
 
   const log = openCheckLog(request.logPath, request.heading ?? `$ ${command}`);
+  const expected = expect === undefined ? undefined : lookFor(expect);
   try {
+    const deadline = Date.now() + timeoutSeconds * 1000;
     const run = await runProcess({
-      command,
-      cwd,
+      command: inShell(command, request),
+      cwd: root,
       env: tests.env,
       timeoutSeconds,
       signal,
@@ -77,15 +94,20 @@ export async function runCheck(request: CheckRequest): Promise<CheckResult> {
     stdout.end();
     stderr.end();
 
-    const unmet = expected?.found() === false ? unmetExpectation(expect) : undefined;
+    const search = run.exitCode === 0 ? await expected?.end(deadline, signal) : undefined;
+    const unmet = search === "missing" ? unmetExpectation(expect) : undefined;
     const { report, objection } = await tests.end();
-    const exit = judgeExit(run, timeoutSeconds, objection ?? judge.objection() ?? unmet);
+    const ended = { ...run, aborted: run.aborted || search === "aborted" };
+    const exit =
+      slowSearch(search, request) ??
+      judgeExit(ended, timeoutSeconds, objection ?? judge.objection() ?? unmet);
     await log.finish(exit);
     const tail = tails.flatMap(({ text }) => text() || []).join("\n");
-    return { ...exit, timedOut: run.timedOut, aborted: run.aborted, tail, report };
+    return { ...exit, timedOut: run.timedOut || search === "too_slow", aborted: ended.aborted, tail, report };
   } finally {
     log.close();
     tests.close();
+    expected?.close();
   }
 }
 
@@ -108,6 +130,15 @@ function judgeExit(run: ProcessResult, timeoutSeconds: number, objection: Object
   if (run.aborted) return { exitCode: run.exitCode || 130 };
   if (run.exitCode !== 0 || objection === undefined) return { exitCode: run.exitCode };
   return { exitCode: EXIT_EMPTY_PASS, reason: objection.reason, objection: objection.kind };
+}
+
+function slowSearch(
+  search: Search | undefined,
+  { expect, timeoutSeconds }: CheckRequest,
+): JudgedExit | undefined {
+  if (search !== "too_slow") return undefined;
+  const reason = `The check exited 0, but /${expect}/ could not be matched against its output within the timeout of ${timeoutSeconds}s. Amend the plan with a simpler \`expect\`: a repeat inside a repeat, as in (\\w+ ?)+, can take for ever.`;
+  return { exitCode: EXIT_TIMEOUT, reason };
 }
 
 function unmetExpectation(pattern: string | undefined): Objection {

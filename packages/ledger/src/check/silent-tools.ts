@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { simpleCommands } from "@dwp/wire/shell";
+import { invocationOf } from "./invocation.ts";
 
 /** Tools that say nothing when all is well. Each pattern is matched from the program's name on. */
 const SILENT_TOOLS = [
@@ -14,21 +15,14 @@ const SILENT_TOOLS = [
   /^((ba|da|z)?sh -n|xmllint|jq (-e|empty)|sha256sum|shasum) ./,
 ];
 
-/** What may stand before a program's name: shell keywords, variables, launchers and their flags. */
-const LEAD_IN =
-  /^([!{]|if|then|do|\w+=.*|-.*|\d+[smh]?|env|time|timeout|xargs|exec|run|npx|npm|pnpm|yarn|bunx?|uvx?|poetry|python[\d.]*)$/s;
-
 /** Whether any part of a shell command is a tool that passes without a word. */
 export function isSilentByDesign(command: string): boolean {
   return simpleCommands(command).some((words) => {
-    const start = words.findIndex((word) => !LEAD_IN.test(word));
-    if (start < 0) return false;
-    const [program = "", ...args] = words.slice(start);
+    const { program, args, isPackageScript, inlineShell } = invocationOf(words);
     const name = basename(program);
     // In `npm test --silent`, `test` names a script.
-    if (name === "test" && words.slice(0, start).some((word) => /^(p?npm|yarn|bun)$/.test(word)))
-      return false;
-    if (/^(ba|da|z)?sh$/.test(name) && /^-\w*c$/.test(args[0] ?? "")) return isSilentByDesign(args[1] ?? "");
+    if (name === "test" && isPackageScript) return false;
+    if (inlineShell !== undefined) return isSilentByDesign(inlineShell);
     return SILENT_TOOLS.some((tool) => tool.test([name, ...args].join(" ")));
   });
 }

@@ -1,3 +1,4 @@
+import { folderOfCheck } from "@dwp/contract/internal";
 import type { Shell } from "@dwp/io/process";
 import { Refusal } from "@dwp/wire";
 import { shellWord } from "@dwp/wire/shell";
@@ -11,9 +12,12 @@ const DEFAULT_TIMEOUT_SECONDS = 600;
 export interface CheckSettings {
   readonly command: string;
   readonly shell: Shell | undefined;
+  readonly folder: string | undefined;
   readonly env: NodeJS.ProcessEnv;
+  readonly variables?: Readonly<Record<string, string>>;
   readonly timeoutSeconds: number;
   readonly silent: boolean;
+  readonly quiet?: boolean;
   readonly expect: string | undefined;
 }
 
@@ -34,12 +38,15 @@ export function checkSettings(
   return {
     command: anchored(ref, plan, intent),
     shell: plan.policy.shell,
+    folder: entersChild(plan, intent) ? undefined : folderOfCheck(plan.policy, intent.criterion),
     env: checkEnv(ref, plan),
+    variables: ref.origin ? variablesInWorkspace(policy.env) : policy.env,
     timeoutSeconds: Math.min(
       timeoutSeconds ?? policy.timeout ?? DEFAULT_TIMEOUT_SECONDS,
       policy.timeout ?? Infinity,
     ),
     silent: policy.silent === true || hasBeenSeenToFail(plan, intent.check),
+    quiet: plan.policy.quiet,
     expect: policy.expect,
   };
 }
@@ -49,6 +56,7 @@ export function invariantSettings(ref: PlanRef, plan: Plan, command: string): Ch
   return {
     command,
     shell: plan.policy.shell,
+    folder: plan.policy.cwd,
     env: checkEnv(ref, plan),
     timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
     silent: true,
@@ -57,14 +65,23 @@ export function invariantSettings(ref: PlanRef, plan: Plan, command: string): Ch
 }
 
 /** A child plan's check begins by entering its repository, which lies beside the person's checkout and not beside a workspace. */
-function anchored(
-  { origin }: PlanRef,
+function anchored({ origin }: PlanRef, plan: Plan, intent: Pick<Intent, "criterion" | "check">): string {
+  return origin && entersChild(plan, intent) ? `cd ${shellWord(origin)} && ${intent.check}` : intent.check;
+}
+
+function entersChild(
   { index, policy }: Plan,
   { criterion, check }: Pick<Intent, "criterion" | "check">,
-): string {
+): boolean {
   const repo = policy.tasks?.[index.owners.get(criterion)?.[0]?.id ?? ""]?.child?.repo;
-  const isEntering = repo !== undefined && check.startsWith(`cd ${shellWord(repo)} && `);
-  return origin && isEntering ? `cd ${shellWord(origin)} && ${check}` : check;
+  return repo !== undefined && check.startsWith(`cd ${shellWord(repo)} && `);
+}
+
+/** A workspace has a Cargo build folder of its own. One that lies outside it would be the person's too. */
+export function variablesInWorkspace(variables: CheckSettings["variables"]): CheckSettings["variables"] {
+  const isShared = ([name, value]: [string, string]): boolean =>
+    /^CARGO_(BUILD_)?TARGET_DIR$/.test(name) && /^([/~]|\.\.|\$)/.test(value);
+  return variables && Object.fromEntries(Object.entries(variables).filter((entry) => !isShared(entry)));
 }
 
 /** `DWP_BASE` lets a check compare with the commit at which the plan's work began. */

@@ -17,6 +17,8 @@ import { findTask, liveApproval } from "../rules/preconditions.ts";
 import { judgeScope, type ScopeNotes } from "../rules/scope.ts";
 import { standingCompletion } from "../rules/window.ts";
 import { ignoredChanges } from "../tree/ignored.ts";
+import { pulledPaths } from "../tree/pulled.ts";
+import { slimStart } from "../tree/saved-start.ts";
 import { excludedPaths, takeTree, treeChanges } from "../tree/tree.ts";
 import { openForWork, type Transaction, transact } from "../write/transaction.ts";
 import { runDueInvariants } from "./check-invariants.ts";
@@ -81,6 +83,13 @@ async function complete(
     await landing?.moveBranch();
     noteMissingControls(ref, transaction, task, attempt);
     if (attempt.ours) recordCompletion(ref, transaction, task, judged);
+    await slimStart(plan, attempt).catch((error: unknown) => {
+      // The task is done all the same, as it must be in a sandbox whose .git is read-only.
+      if (!(error instanceof Refusal)) throw error;
+      ref.warn?.(
+        `The copy of your untracked files from the start of ${task.id} is still kept: ${error.message}`,
+      );
+    });
     return { ...result, alreadyDone: !attempt.ours };
   });
 }
@@ -131,13 +140,17 @@ async function madeByChecks(plan: Plan, { treesAroundRuns }: Attempt): Promise<s
 
 async function changedInAttempt(
   plan: Plan,
-  { baseline, ignored, fingerprint }: Attempt,
+  { baseline, ignored, fingerprint, byAgent }: Attempt,
   tree: string,
 ): Promise<string[]> {
   // The starting revision stands in where the reference began the attempt, or git has pruned the baseline.
   for (const origin of [baseline, fingerprint?.revision]) {
     const changes = origin === undefined ? undefined : await treeChanges(plan, origin, tree);
-    if (changes) return [...new Set([...changes.map(({ path }) => path), ...ignoredChanges(plan, ignored)])];
+    if (!changes) continue;
+    // An agent that dwp started has no business pulling.
+    const pulled = await pulledPaths(plan, byAgent ? undefined : fingerprint?.revision, tree);
+    const own = changes.map(({ path }) => path).filter((path) => !pulled.has(path));
+    return [...new Set([...own, ...ignoredChanges(plan, ignored)])];
   }
   return [];
 }

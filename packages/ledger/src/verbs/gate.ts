@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import { redactSecrets } from "@dwp/io";
 import type { JournalEvent } from "@dwp/journal";
 import type { TestReport } from "@dwp/proof";
@@ -113,7 +113,7 @@ export async function runGate(ref: PlanRef, request: GateRequest): Promise<GateR
         task: task.id,
         criterion,
         command,
-        cwd: plan.root,
+        cwd: resolve(plan.root, settings.folder ?? "."),
         timeout_seconds:
           request.timeoutSeconds === undefined ? settings.timeoutSeconds : float(settings.timeoutSeconds),
         exit_code: exitCode,

@@ -1,7 +1,6 @@
 import { type Criterion, isControlled, type Task } from "@dwp/contract";
 import { pathMatcher, redactSecrets } from "@dwp/io";
 import { type ChangedPath, headOf } from "@dwp/io/git";
-import { commitSnapshot } from "@dwp/io/internal";
 import type { Actor } from "@dwp/journal";
 import { orThrow, Refusal, someOf } from "@dwp/wire";
 import type { Plan, PlanRef } from "../plans/open.ts";
@@ -11,6 +10,7 @@ import { protectedAtStartMessage } from "../rules/caveats.ts";
 import { approvalRefusal, findTask } from "../rules/preconditions.ts";
 import { isTaskDone, openPrerequisites } from "../rules/task-state.ts";
 import { takeIgnored } from "../tree/ignored.ts";
+import { saveStart } from "../tree/saved-start.ts";
 import { takeTree, treeChanges } from "../tree/tree.ts";
 import { type Transaction, transact } from "../write/transaction.ts";
 
@@ -186,6 +186,5 @@ async function saveOrigin(
 ): Promise<Origin> {
   if (head === undefined) return { revision: "none", savedPaths: 0 };
   if (savedPaths === 0) return { revision: head, savedPaths };
-  const ref = `refs/dwp/starts/${plan.contract.plan}/${task.id}-${plan.history.nextSeq}`;
-  return { revision: await commitSnapshot(plan.root, { ref, message: `Start of ${task.id}` }), savedPaths };
+  return { revision: await saveStart(plan, task.id), savedPaths };
 }

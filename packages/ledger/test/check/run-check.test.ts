@@ -98,3 +98,51 @@ describe("live", () => {
     expect((await run(box, empty, { env })).exitCode).toBe(125);
   });
 });
+
+test("an expect that backtracks ends with the timeout, or when the check is interrupted", async () => {
+  const slow = { expect: "^(\\w+\\s*)+ passed$" };
+  const command = "echo Ran all of the integration test suites without any failures today.; mkdir -p ran";
+  expect(await run(new Sandbox(), command, { ...slow, timeoutSeconds: 1 })).toMatchObject({
+    exitCode: 124,
+    timedOut: true,
+  });
+
+  const [box, stop] = [new Sandbox(), new AbortController()];
+  const running = run(box, command, { ...slow, signal: stop.signal });
+  await until(() => box.has("ran"));
+  stop.abort();
+  expect(await running).toMatchObject({ aborted: true, exitCode: expect.toSatisfy((code) => code !== 0) });
+});
+
+test("bash runs it, and the user's own shell settings do not", async () => {
+  const box = new Sandbox().write({ activate: "A=1", startup: "exit 0" });
+  const env = { ...process.env, BASH_ENV: box.path("startup"), SHELLOPTS: "noexec" };
+  const result = await run(box, "source ./activate; set -o pipefail; echo $A; false | cat", {
+    shell: "bash",
+    env,
+  });
+  expect(result).toMatchObject({ exitCode: 1, tail: "1" });
+});
+
+test("without bash it runs in sh", async () => {
+  expect((await run(new Sandbox(), "echo ran", { shell: "bash", env: { PATH: "/nowhere" } })).tail).toBe(
+    "ran",
+  );
+});
+
+test("it runs in its folder with its variables, which cannot turn a cache back on", async () => {
+  const box = new Sandbox().write({ "-web app/here": "" });
+  const variables = { URL: `localhost:\${PORT}/$PORT`, PRICE: "$$5 `x`", TURBO_FORCE: "false" };
+  const more = { folder: "-web app", variables, env: { ...process.env, PORT: "81" } };
+  expect((await run(box, "echo $(ls) $URL $PRICE $TURBO_FORCE", more)).tail).toBe(
+    "here localhost:81/81 $5 `x` true",
+  );
+  expect((await run(box, "echo a; echo b", { folder: "missing" })).exitCode).toBe(1);
+});
+
+test("a quiet policy lets a program be silent, but not a test runner", async () => {
+  const box = new Sandbox().write({ "a.test.js": "" });
+  expect((await run(box, "node -e 'process.exit(0)'", { quiet: true })).exitCode).toBe(0);
+  expect((await run(box, "node -e 'process.exit(0)'")).exitCode).toBe(125);
+  expect((await run(box, "node --test >/dev/null", { quiet: true })).exitCode).toBe(125);
+});

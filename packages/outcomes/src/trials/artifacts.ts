@@ -1,15 +1,24 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { testsOf } from "@dwp/contract";
+import { folderOfCheck } from "@dwp/contract/internal";
 import { hashFile, isFile, pathMatcher, resolveInside } from "@dwp/io";
-import { git, tryGit } from "@dwp/io/git";
+import { git, gitBytes, tryGit } from "@dwp/io/git";
 import type { Plan } from "@dwp/ledger";
-import { filesRunBy, TEST_FILE, takeTree, testFilesNamedIn, treeChanges } from "@dwp/ledger/internal";
+import {
+  filesRunBy,
+  startingCommit,
+  TEST_FILE,
+  takeTree,
+  testFilesNamedIn,
+  treeChanges,
+} from "@dwp/ledger/internal";
 import type { Intent } from "@dwp/ledger/queries";
 import { controlPairsOf } from "@dwp/ledger/queries";
 import { Refusal } from "@dwp/wire";
 import type { Repository } from "@dwp/workspace";
 import { editedCommit } from "@dwp/workspace/internal";
+import { type ChangedSource, mayHoldInlineTests, oldCodeWithNewTests, SOURCE_FILE } from "./inline-tests.ts";
 
 export interface ArtifactChoice {
   /** Files, folders or globs that the old leg gets besides the policy's `tests`. */
@@ -21,7 +30,7 @@ export interface ArtifactChoice {
 /**
  * The files that go with the check into the old leg, relative to the root. The policy's `tests` and the test
  * files that the check names always do: without them the old leg would fail only for want of the test.
- * With none given, those of the last pair do too.
+ * So do the changed files that hold their own tests. With none given, those of the last pair do too.
  */
 export async function artifactsOf(
   plan: Plan,
@@ -48,14 +57,22 @@ export async function artifactsOf(
       next: "Pass --artifact with a path from the repository's root.",
     });
   }
-  const implied = [...testsOf(policy, intent.task), ...testFilesNamedIn(intent.check)];
+  const fromRoot = (word: string): string =>
+    resolve(root, folderOfCheck(policy, intent.criterion) ?? ".", word);
+  const implied = [...testsOf(policy, intent.task), ...testFilesNamedIn(intent.check).map(fromRoot)];
   const earlier = controlPairsOf(plan, intent.criterion).findLast(({ mark }) => mark)?.artifacts ?? [];
   const artifacts = [...new Set([...(given.length > 0 ? given : earlier), ...implied].flatMap(expand))];
-  if (artifacts.length > 0) return artifacts;
-  if (inferArtifacts) {
-    const scripts = filesRunBy(intent.check).filter((word) => isFile(resolve(root, word)));
-    return [...new Set([...scripts, ...(await changedTests(plan, intent))].flatMap(expand))];
+  const { origin, changed } = await changesOf(plan, intent);
+  const inline = [...(await graftsOf(root, origin, changed)).keys()];
+  if (artifacts.length === 0 && inferArtifacts) {
+    const scripts = filesRunBy(intent.check)
+      .map(fromRoot)
+      .filter((file) => isFile(file));
+    return [
+      ...new Set([...scripts, ...changed.filter((path) => TEST_FILE.test(path)), ...inline].flatMap(expand)),
+    ];
   }
+  if (artifacts.length + inline.length > 0) return [...new Set([...artifacts, ...inline.flatMap(expand)])];
   throw new Refusal({
     code: "artifact_missing",
     message: `The control of ${intent.criterion} needs the files that make up its check, and the policy's \`tests\` for ${intent.task.id} name none that exist.`,
@@ -63,13 +80,39 @@ export async function artifactsOf(
   });
 }
 
-async function changedTests(plan: Plan, { task, attempt }: Intent): Promise<string[]> {
-  const origin = attempt.fingerprint?.revision ?? "none";
+async function changesOf(
+  plan: Plan,
+  { task, attempt }: Intent,
+): Promise<{ origin: string; changed: string[] }> {
+  const revision = attempt.fingerprint?.revision ?? "none";
+  const { commit: origin = revision, lacks = [] } = (await startingCommit(plan, revision)) ?? {};
   const changes = (await treeChanges(plan, origin, await takeTree(plan, task))) ?? [];
-  return changes.map(({ path }) => path).filter((path) => TEST_FILE.test(path));
+  return { origin, changed: changes.map(({ path }) => path).filter((path) => !lacks.includes(path)) };
 }
 
-/** A commit of `revision` with the artifacts as they are in `root`. Those in a submodule stay as the revision has them. */
+/** For each of these files that holds its own tests, the text that the old leg gets. */
+async function graftsOf(
+  root: string,
+  revision: string,
+  files: readonly string[],
+): Promise<Map<string, string>> {
+  const sources = new Map<string, ChangedSource>();
+  for (const file of files.filter((name) => SOURCE_FILE.test(name) && isFile(join(root, name)))) {
+    const now = readFileSync(join(root, file), "utf8");
+    if (!mayHoldInlineTests(file, now)) continue;
+    const before = await gitBytes(root, ["cat-file", "blob", `${revision}:./${file}`]).then(
+      String,
+      () => undefined,
+    );
+    sources.set(file, { before, now });
+  }
+  return oldCodeWithNewTests(sources);
+}
+
+/**
+ * A commit of `revision` with the artifacts as they are in `root`. Of one that holds both code and tests, only the tests
+ * are taken. Those in a submodule stay as the revision has them.
+ */
 export async function withArtifacts(
   repository: Repository,
   revision: string,
@@ -81,12 +124,19 @@ export async function withArtifacts(
   const files = artifacts.filter((file) => !isNested(file));
   if (files.length === 0) return revision;
   const top = resolve(root, relative(`/${repository.prefix}`, "/"));
-  return editedCommit(repository, revision, (env) =>
-    git(root, ["update-index", "--add", "--replace", "-z", "--stdin"], {
-      env: { ...env, GIT_WORK_TREE: top },
-      input: files.join("\0"),
-    }),
-  );
+  const grafts = await graftsOf(root, revision, files);
+  return editedCommit(repository, revision, async (scratch) => {
+    const env = { ...scratch, GIT_WORK_TREE: top };
+    const update = ["update-index", "--add", "--replace", "-z"];
+    await git(root, [...update, "--stdin"], { env, input: files.join("\0") });
+    for (const [file, text] of grafts) {
+      const blob = await git(root, ["hash-object", "-w", "--stdin"], { env, input: text });
+      await git(root, [...update, "--index-info"], {
+        env,
+        input: `100644 ${blob}\t${join(repository.prefix, file)}\0`,
+      });
+    }
+  });
 }
 
 export function digestArtifacts(root: string, artifacts: readonly string[]): string {

@@ -1,6 +1,7 @@
+import { join, relative } from "node:path";
 import { type Criterion, isControlled } from "@dwp/contract";
 import { isFile, redactSecrets } from "@dwp/io";
-import { git, tryGit } from "@dwp/io/git";
+import { git } from "@dwp/io/git";
 import type { Payload } from "@dwp/journal";
 import { verdictOf } from "@dwp/journal/internal";
 import type { Plan, PlanRef } from "@dwp/ledger";
@@ -14,6 +15,7 @@ import {
   otherCommandRefusal,
   type PairMark,
   runCheck,
+  startingCommit,
   takeTree,
   transact,
   withStagedLog,
@@ -129,10 +131,12 @@ async function runOldLeg(
   if (revision === "none") return unavailable("the task did not start from a git commit");
   if (dirty !== "")
     return unavailable("D3-3: the task started on a dirty tree; stash the work before restarting the task");
-  if ((await tryGit(root, ["cat-file", "-e", "--end-of-options", `${revision}^{commit}`])) === undefined)
-    return unavailable(`this repository lacks the starting revision ${revision.slice(0, 12)}`);
+  const start = await startingCommit(trial.plan, revision);
+  if (!start) return unavailable(`this repository lacks the starting revision ${revision.slice(0, 12)}`);
   const repository = trial.shared?.pool.repository ?? (await openRepository(root));
-  return runLeg(trial, await withArtifacts(repository, revision, root, artifacts), logPath);
+  const untracked = start.lacks.map((name) => relative(`/${repository.prefix}`, `/${name}`));
+  const files = [...artifacts, ...untracked.filter((file) => isFile(join(root, file)))];
+  return runLeg(trial, await withArtifacts(repository, start.commit, root, files), logPath);
 }
 
 async function runNewLeg({ plan, settings, signal }: Trial, old: Leg, logPath: string): Promise<RanLeg> {

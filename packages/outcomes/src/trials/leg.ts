@@ -4,7 +4,13 @@ import { join } from "node:path";
 import { git } from "@dwp/io/git";
 import { commitSnapshot } from "@dwp/io/internal";
 import type { Plan } from "@dwp/ledger";
-import { type CheckResult, type CheckSettings, interrupted, runCheck } from "@dwp/ledger/internal";
+import {
+  type CheckResult,
+  type CheckSettings,
+  interrupted,
+  runCheck,
+  variablesInWorkspace,
+} from "@dwp/ledger/internal";
 import { isRealFailure } from "@dwp/ledger/queries";
 import { openRepository, type Recipe } from "@dwp/workspace";
 import { branchOf, type WorkspacePool, withScratchPool, workspaceEnv } from "@dwp/workspace/internal";
@@ -31,7 +37,13 @@ export type Leg =
 /** Runs the check on a commit, in a workspace. Only a failure of the check itself is FAIL. */
 export function runLeg(trial: Trial, commit: string, logPath?: string): Promise<Leg> {
   const { plan, settings, shared } = trial;
-  const recipe = { setup: plan.policy.setup, copy: plan.policy.copy, env: settings.env };
+  const recipe = {
+    setup: plan.policy.setup,
+    shell: settings.shell,
+    folder: plan.policy.cwd,
+    copy: plan.policy.copy,
+    env: settings.env,
+  };
   return withScratchDir("dwp-leg-", async (scratch) => {
     const log = logPath ?? join(scratch, "check.log");
     return shared
@@ -74,6 +86,7 @@ async function runIn(
         ...workspaceEnv({ top: pool.repository.top, path }, recipe.env),
         DWP_BASE: settings.env.DWP_BASE,
       },
+      variables: variablesInWorkspace(settings.variables),
       heading: `$ ${settings.command} (cwd ${cwd})`,
       logPath,
       signal,

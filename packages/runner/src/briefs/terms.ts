@@ -1,5 +1,7 @@
 /* What the approved plan says: the task, how it is judged, and the plan around it. */
+
 import { type Criterion, isControlled, isRunnable, type Task, testsOf } from "@dwp/contract";
+import { checkAsTyped } from "@dwp/contract/internal";
 import type { Plan } from "@dwp/ledger";
 import { markdownFence } from "@dwp/wire/markdown";
 import { type BriefSection, bullets, paragraphs, prose } from "./sections.ts";
@@ -60,7 +62,7 @@ function criterionText({ index, policy }: Terms, task: Task, id: string, check: 
   );
   return paragraphs(
     `${id}:${statement}`,
-    markdownFence(check.trimEnd()),
+    markdownFence(checkAsTyped(policy, id, check.trimEnd())),
     bullets([
       expect && `Its output must match /${expect}/.`,
       bounds.length > 0 && `The number that it prints must change by ${bounds.join(" and ")}.`,

@@ -53,11 +53,11 @@ export async function integrate(ref: PlanRef, { id, signal }: IntegrateRequest):
       transaction.append(event);
     return { id, task: task.id, ...result, setAside: captured?.setAside ?? [] };
   });
-  const { setup = [] } = plan.policy;
+  const { setup = [], shell, cwd: folder } = plan.policy;
   if (setup.length === 0 || !merged.files.some(isManifest)) return merged;
   return {
     ...merged,
-    setup: (await runSetup(setup, { cwd: plan.root, env: envOf(ref), signal })) ?? "passed",
+    setup: (await runSetup(setup, { cwd: plan.root, env: envOf(ref), shell, folder, signal })) ?? "passed",
   };
 }
 

@@ -12,7 +12,14 @@ import type { Captured, CaptureTerms, Recipe, Withheld } from "@dwp/workspace";
 import { scopeRefusal } from "./scope.ts";
 
 export function recipeOf({ policy }: Plan, env: NodeJS.ProcessEnv): Recipe {
-  return { setup: policy.setup, shell: policy.shell, copy: policy.copy, likeCheckout: true, env };
+  return {
+    setup: policy.setup,
+    shell: policy.shell,
+    folder: policy.cwd,
+    copy: policy.copy,
+    likeCheckout: true,
+    env,
+  };
 }
 
 /** With no task, as for one that an amendment has dropped, every path is in scope. */

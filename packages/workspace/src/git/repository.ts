@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { type GitOptions, git, gitBytes, tryGit } from "@dwp/io/git";
-import { Refusal } from "@dwp/wire";
+import { printable, Refusal } from "@dwp/wire";
 
 /** The person's repository, from which workspaces are made and in which their work ends up. */
 export interface Repository {
@@ -65,7 +66,10 @@ export function commitTree(
   { tree, parents, message }: { tree: string; parents: readonly string[]; message: string },
 ): Promise<string> {
   const ancestry = parents.flatMap((parent) => ["-p", parent]);
-  return gitIn(repository, ["commit-tree", "--no-gpg-sign", ...ancestry, tree], { input: message });
+  // A message may hold a task's title, and `git log` hands its escape codes to the terminal.
+  return gitIn(repository, ["commit-tree", "--no-gpg-sign", ...ancestry, tree], {
+    input: printable(stripVTControlCharacters(message)),
+  });
 }
 
 /** A file of a commit, or nothing if the commit has none. `name` is raw. */

@@ -1,9 +1,11 @@
 import { delimiter, isAbsolute, join, relative } from "node:path";
-import { resolveInside } from "@dwp/io";
+import { isDirectory, resolveInside } from "@dwp/io";
 import { withoutRepositoryVariables } from "@dwp/io/git";
 import { slotVariables } from "../slot.ts";
 import { dirOf } from "../workspace.ts";
+import { cargoTargetOf } from "./cargo.ts";
 import { type Prepared, preparedOf, virtualenvOf } from "./prepared.ts";
+import { pythonRedirectOf } from "./python.ts";
 
 const SEARCH_PATHS = [
   "PATH",
@@ -33,11 +35,11 @@ const PLACES = [
 export function workspaceEnv(
   { top, path }: { top: string; path: string },
   parent: NodeJS.ProcessEnv,
-  prepared: Pick<Prepared, "virtualenv" | "editable"> | undefined = preparedOf({ dir: dirOf(path) }),
+  prepared: Pick<Prepared, "virtualenv"> | undefined = preparedOf({ dir: dirOf(path) }),
 ): NodeJS.ProcessEnv {
   const dir = dirOf(path);
   const env = { ...withoutRepositoryVariables(parent), ...slotVariables(dir) };
-  const { virtualenv, editable = [] } = prepared ?? {};
+  const { virtualenv } = prepared ?? {};
   const within = (from: string | undefined, to: string, place: string): string[] => {
     const real = from !== undefined && isAbsolute(place) && resolveInside(from, place);
     return real ? [join(to, relative(resolveInside(from, ".") ?? from, real))] : [];
@@ -51,11 +53,9 @@ export function workspaceEnv(
     if (env[name]) env[name] = env[name].split(delimiter).flatMap(counterparts).join(delimiter);
   for (const name of PLACES) if (env[name]) env[name] = counterparts(env[name]).at(-1);
   // Cargo takes one checkout's build for another's if they share a folder.
-  if (env.CARGO_TARGET_DIR)
-    env.CARGO_TARGET_DIR = within(top, path, env.CARGO_TARGET_DIR)[0] ?? join(dir, "target");
-  if (editable.length > 0)
-    env.PYTHONPATH = [env.PYTHONPATH || [], ...editable.map((folder) => join(path, folder))]
-      .flat()
-      .join(delimiter);
+  const target = cargoTargetOf(top, env);
+  if (target) env.CARGO_TARGET_DIR = within(top, path, target)[0] ?? join(dir, "target");
+  const redirect = pythonRedirectOf({ dir });
+  if (isDirectory(redirect)) env.PYTHONPATH = [redirect, env.PYTHONPATH || []].flat().join(delimiter);
   return env;
 }

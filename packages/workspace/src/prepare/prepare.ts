@@ -3,7 +3,7 @@ import { appendFileSync, copyFileSync, mkdirSync, readFileSync } from "node:fs";
 import { readlink, rm, symlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { isFile, redactSecrets } from "@dwp/io";
-import { captureProcess } from "@dwp/io/process";
+import { captureProcess, inShell } from "@dwp/io/process";
 import { digestOf, Refusal } from "@dwp/wire";
 import { isCache } from "../file-kinds.ts";
 import { gitOnFiles, listFiles, shareIndex } from "../git/checkout-git.ts";
@@ -13,8 +13,9 @@ import type { Workspace } from "../workspace.ts";
 import { copyMoved, type Move } from "./copy.ts";
 import { workspaceEnv } from "./environment.ts";
 import { leftoversOf, type Prepared, preparedPath, virtualenvOf, writePrepared } from "./prepared.ts";
+import { writePythonRedirect } from "./python.ts";
 import { changesInputs, watchReads } from "./reads.ts";
-import type { Supplies } from "./supplies.ts";
+import type { Recipe, Supplies } from "./supplies.ts";
 
 const SETUP_SECONDS = 1800;
 const TAIL_KEPT = 4096;
@@ -64,8 +65,8 @@ export async function prepare(
   { commit, signal }: { commit: string; signal?: AbortSignal },
 ): Promise<Refusal | undefined> {
   const { repository, path, cwd } = workspace;
-  const { recipe, virtualenv, editable } = supplies;
-  const { setup = [] } = recipe;
+  const { recipe, virtualenv } = supplies;
+  const { setup = [], shell, folder } = recipe;
   for (const folder of [leftoversOf(workspace), virtualenvOf(workspace)])
     await rm(folder, { recursive: true, force: true });
   const copied = supplies.ignored.filter(
@@ -75,6 +76,8 @@ export async function prepare(
   if (virtualenv && supplies.copiesVirtualenv)
     await copyMoved(rawOf(virtualenv), rawOf(virtualenvOf(workspace)), movesOf(workspace, virtualenv));
 
+  if (supplies.hasPython) writePythonRedirect(workspace);
+
   let outcome: Pick<Prepared, "reads" | "made" | "leftovers"> = { made: [], leftovers: [] };
   let failure: Refusal | undefined;
   if (setup.length > 0) {
@@ -82,13 +85,13 @@ export async function prepare(
     // No file has changed since the checkout, so git need not read those of the same second again.
     shareIndex(workspace, Date.now() / 1000 + 2);
     const env = workspaceEnv({ top: repository.top, path }, recipe.env, supplies);
-    failure = await runSetup(setup, { cwd, env, signal }, IN_A_WORKSPACE);
+    failure = await runSetup(setup, { cwd, env, shell, folder, signal }, IN_A_WORKSPACE);
     outcome = { reads: reads(), ...(await noteLeftovers(workspace, copied)) };
   }
   const config = join(path, ".git/config");
   const settings = isFile(config) ? readFileSync(config, "utf8") : "";
   const digest = failure ? "" : digestOfSupplies(supplies);
-  const prepared = { ...outcome, digest, commit, copied, virtualenv, editable, settings };
+  const prepared = { ...outcome, digest, commit, copied, virtualenv, settings };
   writePrepared(workspace, prepared);
   finish(workspace, prepared);
   return failure;
@@ -97,11 +100,23 @@ export async function prepare(
 /** Runs the commands in order, in any folder, and gives the first failure. */
 export async function runSetup(
   commands: readonly string[],
-  { cwd, env, signal }: { cwd: string; env: NodeJS.ProcessEnv; signal?: AbortSignal },
+  {
+    cwd,
+    env,
+    shell,
+    folder,
+    signal,
+  }: Pick<Recipe, "env" | "shell" | "folder"> & { cwd: string; signal?: AbortSignal },
   next = "Fix the command, or what it needs, and try again.",
 ): Promise<Refusal | undefined> {
   for (const command of commands) {
-    const run = { command: `exec 2>&1\n${command}`, cwd, env, signal, timeoutSeconds: SETUP_SECONDS };
+    const run = {
+      command: inShell(`exec 2>&1\n${command}`, { shell, folder }),
+      cwd,
+      env,
+      signal,
+      timeoutSeconds: SETUP_SECONDS,
+    };
     const { exitCode, stdout, stderr, aborted } = await captureProcess({ ...run, diesWithUs: true });
     if (aborted)
       throw new Refusal({ code: "interrupted", message: "`setup` was interrupted.", next: "Run it again." });

@@ -21,7 +21,6 @@ const preparedFile = storedFile("dwp/workspace-prepared/v1", () => ({
   leftovers: names(),
   /** The person's virtualenv, of which it has a copy. */
   virtualenv: z.optional(z.string()),
-  editable: names(),
   /** The text of its `.git/config`, to which `setup` may have added. */
   settings: z.string(),
 }));

@@ -9,13 +9,14 @@ import type { Shell } from "@dwp/io/process";
 import { isCache, isPlanRecord } from "../file-kinds.ts";
 import { entryIn, filesBelow, isWithin, pathIn, rawOf, shown, textOf } from "../git/names.ts";
 import type { Repository } from "../git/repository.ts";
-import { editablePaths } from "./python.ts";
 
 /** How a workspace is prepared. */
 export interface Recipe {
   /** Shell commands, run in order. */
   readonly setup?: readonly string[];
   readonly shell?: Shell;
+  /** Where they run, from the plan's root. */
+  readonly folder?: string;
   /** Patterns for the ignored files to bring along. */
   readonly copy?: readonly string[];
   /** Also brings what a check would find in the person's checkout, as far as `copy` and `setup` leave that open. */
@@ -33,8 +34,7 @@ export interface Supplies {
   readonly virtualenv?: string;
   /** Otherwise the workspace has to do without it. */
   readonly copiesVirtualenv: boolean;
-  /** The folders, from the top of the checkout, from which the person's Python imports an editable install. */
-  readonly editable: readonly string[];
+  readonly hasPython: boolean;
   /** Differs if the person has changed any of this. */
   readonly stamps: readonly string[];
 }
@@ -65,16 +65,17 @@ export async function findSupplies(repository: Repository, recipe: Recipe): Prom
   const ignored = [...fitting, ...small.filter((name) => !isWithin(new Set(fitting), name))];
   const leftOut = large.filter((name) => !fitting.includes(name)).map((name) => shown(repository, name));
 
-  const isPython = PYTHON_PROJECT.some((file) => isFile(join(top, prefix, file)) || isFile(join(top, file)));
-  const editable = isPython ? await editablePaths(top, env) : [];
+  const projects = [top, join(top, prefix), join(top, prefix, recipe.folder ?? "")];
+  const isPython = projects.some((folder) => PYTHON_PROJECT.some((file) => isFile(join(folder, file))));
+  const hasPython = isPython || (await gitBytes(top, ["ls-files", "--", "*.py"])).length > 0;
   const active = isPython ? activeVirtualenv(env) : undefined;
   const isCopied = active !== undefined && isWithin(new Set(ignored), rawOf(relative(top, active)));
   const copiesVirtualenv = active !== undefined && !isCopied && (await budget.admits(active, "."));
-  // With no `setup` to install into it, one that is too large is shared, and `editable` points it at the workspace.
+  // With no `setup` to install into it, one that is too large is shared, and redirected to the workspace.
   const virtualenv = !isCopied && (copiesVirtualenv || setup.length > 0) ? active : undefined;
   if (virtualenv && !copiesVirtualenv) leftOut.push(virtualenv);
   const stamps = ignored.map((name) => `${name} ${entryIn(top, name)?.mtimeMs}`);
-  return { recipe, ignored, leftOut, virtualenv, copiesVirtualenv, editable, stamps };
+  return { recipe, ignored, leftOut, virtualenv, copiesVirtualenv, hasPython, stamps };
 }
 
 const isDependency = (name: string): boolean => /(^|\/)(node_modules|\.?venv|vendor|deps)$/.test(name);
