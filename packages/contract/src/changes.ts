@@ -29,6 +29,18 @@ export function changesBetween(before: Contract, after: Contract): AmendmentChan
   };
 }
 
+/** The tasks of both revisions whose title or description differs, other than in its spacing. */
+export function reinstructedTasks(before: Contract, after: Contract): string[] {
+  const wordsOf = (contract: Contract, id: string): string =>
+    `${indexContract(contract).tasks.get(id)?.title} ${policyOf(contract).tasks?.[id]?.description ?? ""}`.replace(
+      /\s+/g,
+      " ",
+    );
+  return after.tasks
+    .map(({ id }) => id)
+    .filter((id) => indexContract(before).tasks.has(id) && wordsOf(before, id) !== wordsOf(after, id));
+}
+
 /** For each criterion, all that decides what a pass of it means. */
 function meaningsOf(contract: Contract): Map<string, string> {
   const checks = new Map<string, string[]>(contract.acceptance.criteria.map(({ id }) => [id, []]));

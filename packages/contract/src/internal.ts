@@ -1,5 +1,6 @@
 // For dwp's own packages. Any release may change it.
 
+export { reinstructedTasks } from "./changes.ts";
 export { checkAsTyped, folderOfCheck } from "./check-place.ts";
 export { stamped } from "./identity.ts";
 export { lintContract } from "./lint.ts";

@@ -21,6 +21,7 @@ export function policySchema() {
     cwd: z.optional(text()),
     quiet: z.optional(z.boolean()),
     shell: z.optional(z.enum(["bash", "sh"])),
+    doubts: z.optional(z.boolean()),
     suite: v1.texts(),
     retries: z.optional(retries()),
     refresh: z.optional(z.boolean()),
@@ -32,6 +33,7 @@ export function policySchema() {
 function task() {
   return z.strictObject({
     ...v1.task().shape,
+    changes_tests: z.optional(z.union([z.boolean(), text()])),
     /** Those that the task may change. They are not in its surface, so that tasks which share one can run together. */
     lockfiles: v1.texts(),
     description: z.optional(text()),
@@ -42,6 +44,7 @@ function task() {
 function check() {
   return z.strictObject({
     ...v1.check().shape,
+    report: z.optional(text()),
     cwd: z.optional(text()),
     env: z.optional(variables()),
     retries: z.optional(retries()),

@@ -1,16 +1,9 @@
 import { type Criterion, isControlled, isRunnable, type Task } from "@dwp/contract";
-import {
-  type Completed,
-  completeTask,
-  type GateResult,
-  openPlan,
-  type Plan,
-  type PlanRef,
-  runGate,
-} from "@dwp/ledger";
+import { type Completed, type GateResult, openPlan, type Plan, type PlanRef, runGate } from "@dwp/ledger";
 import { judgeCompletion } from "@dwp/ledger/internal";
 import { closureOf, findTask, hasStarted, isTaskDone } from "@dwp/ledger/queries";
 import { isRefusal, orThrow } from "@dwp/wire";
+import { completeExamined } from "./doubts/by-hand.ts";
 import { type ControlResult, runControlWith } from "./trials/control.ts";
 import type { SharedWorkspaces } from "./trials/leg.ts";
 
@@ -29,7 +22,7 @@ export type Finished = { readonly completed: Completed } | { readonly failed: Fi
 /** Runs a task's gates and controls, stopping at the first that fails, then completes it. A refused `complete` throws. */
 export async function finishTask(ref: PlanRef, request: FinishRequest): Promise<Finished> {
   const failed = await runChecks(ref, request);
-  return failed ? { failed } : { completed: await completeTask(ref, request) };
+  return failed ? { failed } : { completed: await completeExamined(ref, request) };
 }
 
 /** Gives the first gate or control that fails, if one does. */

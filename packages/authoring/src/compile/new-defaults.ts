@@ -10,6 +10,7 @@ export const NEW_DEFAULTS: Policy = {
   shell: "bash",
   quiet: true,
   retries: 1,
+  doubts: true,
   refresh: true,
   lockfiles: true,
 };

@@ -31,6 +31,7 @@ function planSettings(plan: PlanFile, checks: readonly Check[], defaults: Policy
     cwd: plan.cwd,
     quiet: plan.quiet,
     shell: plan.shell,
+    doubts: plan.doubts,
     suite: listOf(plan.suite).map((command) => command.trim()),
     retries: plan.retries,
     refresh: plan.refresh,
@@ -48,6 +49,7 @@ function taskSettings(task: TaskEntry, policy: Policy): Every<TaskPolicy> {
     description: task.description?.trim(),
     read: listOf(task.read),
     tests: listOf(task.tests),
+    changes_tests: task.changes_tests,
     cost: task.cost,
     child: task.child,
   };
@@ -58,6 +60,7 @@ function checkSettings(check: CheckEntry): Every<CheckPolicy> {
     timeout: secondsOf(check.timeout),
     silent: check.silent,
     expect: check.expect,
+    report: check.report,
     cwd: check.cwd,
     env: check.env,
     retries: check.retries,

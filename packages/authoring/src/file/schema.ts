@@ -27,6 +27,10 @@ export function planFileSchema() {
     cwd: optional("the folder that the plan's paths and commands start from", text()),
     quiet: optional("whether programs other than test runners may pass without printing", z.boolean()),
     shell: optional("the shell that runs checks and `setup`", z.enum(["bash", "sh"])),
+    doubts: optional(
+      "whether a doubt about a green check stops its task; false makes it a note",
+      z.boolean(),
+    ),
     suite: optional("the repository's whole test command, or several: tests, lint, types", texts()),
     retries: optional("how often `dwp run` repeats a failed check before it blames the work", retries()),
     scope: optional(
@@ -46,6 +50,10 @@ function task() {
       texts(),
     ),
     ...checkFields(check),
+    changes_tests: optional(
+      "true, or the reason, if it is meant to remove or correct tests",
+      either(z.boolean(), text(), "true, or the reason"),
+    ),
     description: optional("what is wanted and why, in Markdown", text()),
     read: optional("files to read before starting", texts()),
   });
@@ -54,6 +62,7 @@ function task() {
 function check() {
   return z.strictObject({
     ...v1.check().shape,
+    report: optional("the JUnit or TAP file, folder or glob to which it writes each test's result", text()),
     cwd: optional("the folder that it runs in", text()),
     env: optional("variables to set for it", variables()),
     retries: optional("how often `dwp run` repeats it, if it fails, before it blames the work", retries()),

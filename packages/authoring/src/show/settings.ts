@@ -12,6 +12,10 @@ const PLAN_WORDING: Wording<Policy> = {
   setup: (commands) => ["setup", commands, true],
   suite: (commands) => ["suite", commands, true],
   retries: (count) => ["a failed check", `is repeated ${countOf(count, "time")} before the work is blamed`],
+  doubts: (stops) => [
+    "a gamed check",
+    stops ? "stops its task, until a reviewer or you accept it" : "is only noted",
+  ],
   refresh: (joins) => ["refreshed files", joins ? "join the work, if in scope" : "stop the task"],
   scope: (scope) => [
     "scope",
@@ -23,6 +27,10 @@ const PLAN_WORDING: Wording<Policy> = {
 
 const TASK_WORDING: Wording<TaskPolicy> = {
   lockfiles: (paths) => ["shares", paths],
+  changes_tests: (why) => [
+    "changes tests",
+    why === false ? "no" : `may remove or alter tests without a doubt${why === true ? "" : `: ${why}`}`,
+  ],
   child: ({ plan, repo }) => ["child plan", `${plan} in ${repo}`],
 };
 

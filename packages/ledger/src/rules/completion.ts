@@ -125,7 +125,7 @@ function outdatedRefusal(
   task: Task,
   { isOutdated, byAgent }: Attempt,
 ): Refusal | undefined {
-  const isHeldTo = byAgent && policy && !policy.tasks?.[task.id]?.child;
+  const isHeldTo = byAgent || (policy.doubts && !policy.tasks?.[task.id]?.child);
   if (!isOutdated || !isHeldTo) return undefined;
   return denied(
     "instructions_amended",

@@ -42,5 +42,6 @@ export function excludedPaths({ dir, root, policy }: Plan): string[] {
   const planFolder = relative(root, dir);
   const needsExcluding =
     planFolder !== "" && !planFolder.startsWith("../") && !planFolder.startsWith(".dwp/");
-  return [...(policy.outputs ?? []), ...(needsExcluding ? [planFolder] : [])];
+  const reports = Object.values(policy.checks ?? {}).flatMap(({ report }) => report ?? []);
+  return [...(policy.outputs ?? []), ...reports, ...(needsExcluding ? [planFolder] : [])];
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type AmendmentChanges, type Contract, contractId, planAmendment } from "@dwp/contract";
+import { reinstructedTasks } from "@dwp/contract/internal";
 import { isFile, redactSecrets, writeAtomic } from "@dwp/io";
 import type { Payload } from "@dwp/journal";
 import { cut, isBlank, type JsonDocument, orThrow, prettyJson, Refusal } from "@dwp/wire";
@@ -8,6 +9,7 @@ import { pendingPath, revisionPath, storedContract } from "../plans/contracts.ts
 import { CONTRACT_FILE } from "../plans/folder.ts";
 import type { Plan, PlanRef } from "../plans/open.ts";
 import { confirmationMark } from "../records/marks.ts";
+import { instructionsAmended } from "../records/statements.ts";
 import { amendmentTag } from "../records/vocabulary.ts";
 import { approvalRefusal, hasLostApproval } from "../rules/preconditions.ts";
 import { assertRecordable, landRevision, type Transaction, transact } from "../write/transaction.ts";
@@ -96,6 +98,8 @@ function record(
       ...signed,
     });
   }
+  for (const task of reinstructedTasks(plan.contract, contract))
+    if (plan.records.attempts.has(task)) append(instructionsAmended.draft({ task }));
   const note = noted(`approves revision ${contract.revision} (${cut(reason, 150)})`);
   append({ type: "approval", mechanism, plan_digest, note, ...signed }, id);
   landRevision(plan.dir, contract.revision);

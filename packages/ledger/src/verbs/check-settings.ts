@@ -19,6 +19,7 @@ export interface CheckSettings {
   readonly silent: boolean;
   readonly quiet?: boolean;
   readonly expect: string | undefined;
+  readonly report?: string | undefined;
 }
 
 /** How a declared check runs, wherever it runs. A caller's timeout may shorten the policy's, never lengthen it. */
@@ -48,6 +49,7 @@ export function checkSettings(
     silent: policy.silent === true || hasBeenSeenToFail(plan, intent.check),
     quiet: plan.policy.quiet,
     expect: policy.expect,
+    report: policy.report,
   };
 }
 

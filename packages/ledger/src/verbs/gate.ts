@@ -5,6 +5,7 @@ import type { TestReport } from "@dwp/proof";
 import { cut, digestOf, float, orThrow, Refusal } from "@dwp/wire";
 import { isDeclaredCheck } from "../check/declared-check.ts";
 import type { ObjectionKind } from "../check/empty-pass.ts";
+import { keepRun } from "../check/kept-runs.ts";
 import { runCheck } from "../check/run-check.ts";
 import { openPlan, type Plan, type PlanRef } from "../plans/open.ts";
 import type { RunMark } from "../records/marks.ts";
@@ -95,6 +96,13 @@ export async function runGate(ref: PlanRef, request: GateRequest): Promise<GateR
     });
     if (aborted) throw interrupted();
     const tree = await after();
+    const isBeforeWork = before === intent.attempt.baseline;
+    for (const pairing of isBeforeWork ? (["before", "after"] as const) : (["after"] as const))
+      keepRun(
+        plan,
+        { task: task.id, criterion, check, pairing },
+        { files: before, passed: exitCode === 0, report },
+      );
     const mark: RunMark = {
       check: checkKey(check),
       tree,

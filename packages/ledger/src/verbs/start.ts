@@ -3,6 +3,7 @@ import { pathMatcher, redactSecrets } from "@dwp/io";
 import { type ChangedPath, headOf } from "@dwp/io/git";
 import type { Actor } from "@dwp/journal";
 import { orThrow, Refusal, someOf } from "@dwp/wire";
+import { keepStartTime } from "../check/kept-runs.ts";
 import type { Plan, PlanRef } from "../plans/open.ts";
 import { PATHS_RECORDED, protectedAtStart } from "../records/statements.ts";
 import type { Attempt } from "../records/types.ts";
@@ -136,6 +137,7 @@ async function openAttempt(
     actor,
     mark,
   });
+  if (!unfinished) keepStartTime(plan, task.id);
   if (revision === "none") warnOfControls(ref, plan, task);
   if (!unfinished?.baseline) noteProtectedEdits(ref, transaction, task, uncommitted);
   return { task: task.id, seq, outcome: "started", revision, savedPaths };

@@ -12,6 +12,7 @@ import {
   variablesInWorkspace,
 } from "@dwp/ledger/internal";
 import { isRealFailure } from "@dwp/ledger/queries";
+import { Refusal } from "@dwp/wire";
 import { openRepository, type Recipe } from "@dwp/workspace";
 import { branchOf, type WorkspacePool, withScratchPool, workspaceEnv } from "@dwp/workspace/internal";
 import { withScratchDir } from "../scratch.ts";
@@ -35,23 +36,33 @@ export type Leg =
   | { readonly outcome: "unavailable"; readonly why: string; readonly tail: string };
 
 /** Runs the check on a commit, in a workspace. Only a failure of the check itself is FAIL. */
-export function runLeg(trial: Trial, commit: string, logPath?: string): Promise<Leg> {
+export async function runLeg(trial: Trial, commit: string, logPath?: string): Promise<Leg> {
   const { plan, settings, shared } = trial;
-  const recipe = {
-    setup: plan.policy.setup,
-    shell: settings.shell,
-    folder: plan.policy.cwd,
-    copy: plan.policy.copy,
-    env: settings.env,
-  };
-  return withScratchDir("dwp-leg-", async (scratch) => {
-    const log = logPath ?? join(scratch, "check.log");
-    return shared
-      ? runIn(shared, trial, commit, log)
-      : withScratchPool(await openRepository(plan.root), plan.contract.plan, (pool) =>
-          runIn({ pool, recipe }, trial, commit, log),
-        );
-  });
+  const recipe = recipeFor(plan, settings.env);
+  const result = shared
+    ? await runCheckAt(shared, trial, commit, logPath)
+    : await withScratchPool(await openRepository(plan.root), plan.contract.plan, (pool) =>
+        runCheckAt({ pool, recipe }, trial, commit, logPath),
+      );
+  if (!(result instanceof Refusal)) return legOf(result);
+  const [why = "", ...tail] = result.message.split("\n");
+  return { outcome: "unavailable", why, tail: tail.join("\n") };
+}
+
+export function recipeFor({ policy }: Plan, env: NodeJS.ProcessEnv): Recipe {
+  return { setup: policy.setup, shell: policy.shell, folder: policy.cwd, copy: policy.copy, env };
+}
+
+/** Gives the failure of `setup`, if that fails. */
+export function runCheckAt(
+  workspaces: SharedWorkspaces,
+  trial: Trial,
+  commit: string,
+  logPath?: string,
+): Promise<CheckResult | Refusal> {
+  return withScratchDir("dwp-leg-", (scratch) =>
+    runIn(workspaces, trial, commit, logPath ?? join(scratch, "check.log")),
+  );
 }
 
 /** A commit of the files as they are on disk. No ref keeps it, so git collects it in time. */
@@ -67,15 +78,12 @@ async function runIn(
   { plan, settings, signal }: Trial,
   commit: string,
   logPath: string,
-): Promise<Leg> {
+): Promise<CheckResult | Refusal> {
   const owner = randomUUID();
   try {
     const order = { owner, commit, branch: branchOf(plan, "trial"), recipe, signal };
     const { workspace, setupFailure } = await pool.checkOut("check", order);
-    if (setupFailure) {
-      const [why = "", ...tail] = setupFailure.message.split("\n");
-      return { outcome: "unavailable", why, tail: tail.join("\n") };
-    }
+    if (setupFailure) return setupFailure;
     const { cwd, path } = workspace;
     const result = await runCheck({
       ...settings,
@@ -91,14 +99,14 @@ async function runIn(
       logPath,
       signal,
     });
-    return legOf(result);
+    if (result.aborted) throw interrupted();
+    return result;
   } finally {
     pool.release(owner);
   }
 }
 
-function legOf({ exitCode, objection, timedOut, aborted, tail }: CheckResult): Leg {
-  if (aborted) throw interrupted();
+function legOf({ exitCode, objection, timedOut, tail }: CheckResult): Leg {
   if (exitCode === 0) return { outcome: "PASS", tail };
   if (objection === "unexpected" || isRealFailure(exitCode)) return { outcome: "FAIL", tail };
   if (timedOut) return { outcome: "unavailable", why: "the check timed out", tail };

@@ -2,8 +2,8 @@ import { basename } from "node:path";
 import type { Entry } from "@dwp/journal";
 import { caveatsOf, openPlan, type Plan, type PlanRef } from "@dwp/ledger";
 import { folderRefusal, readExportManifest } from "@dwp/ledger/folder";
-import { mergesFold } from "@dwp/ledger/internal";
-import { contractRevisions, indexedRuns, isTaskDone } from "@dwp/ledger/queries";
+import { mergesFold, openPlanCriteria, planCriterionStep } from "@dwp/ledger/internal";
+import { contractRevisions, indexedRuns, isTaskDone, reviewOf } from "@dwp/ledger/queries";
 import { countOf, orRefusal, orThrow, Refusal, someOf } from "@dwp/wire";
 import { chainFindings, manifestFindings } from "./contracts.ts";
 import { exportFindings } from "./exported.ts";
@@ -125,11 +125,16 @@ function auditRecords(ref: PlanRef): Audit {
   return { plan, findings, notes, isExport: isReferenceExport || exported?.last_seq !== undefined };
 }
 
-function unfinishedFindings({ records: { review } }: Plan, open: readonly string[]): Finding[] {
+function unfinishedFindings(plan: Plan, open: readonly string[]): Finding[] {
+  const review = reviewOf(plan);
   const findings: Finding[] = [];
   if (open.length > 0) {
     const message = `${countOf(open.length, "task is", "tasks are")} not done: ${someOf(open)}.`;
     findings.push({ code: "not_complete", message, next: "dwp next" });
+  }
+  for (const criterion of openPlanCriteria(plan)) {
+    const message = `${criterion.id} belongs to no task, and nothing has closed it: ${criterion.statement}`;
+    findings.push({ code: "criteria_open", message, next: planCriterionStep(criterion) });
   }
   if (review?.state === "critical") {
     findings.push({

@@ -33,7 +33,9 @@ export function splitWork<Change extends FileChange>(
   const isOfCheck = ({ path, before }: FileChange): boolean =>
     (runsTests && (isTestFile(path) || TEST_SETTINGS.test(path))) ||
     (linters.length > 0 && LINT_SETTINGS.test(path)) ||
-    (before !== undefined && words.has(path) && CHECK_SCRIPT.test(path));
+    (before !== undefined &&
+      [...words].some((word) => `/${path}`.endsWith(`/${word}`)) &&
+      CHECK_SCRIPT.test(path));
 
   return changes.map((change) => {
     const { path, before, after } = change;

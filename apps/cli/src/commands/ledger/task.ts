@@ -1,4 +1,4 @@
-import { completeTask, signOff, startTask } from "@dwp/ledger";
+import { signOff, startTask } from "@dwp/ledger";
 import { checkInvariants } from "@dwp/ledger/internal";
 import { Refusal } from "@dwp/wire";
 import { defineCommand } from "../../shell/command.ts";
@@ -40,7 +40,8 @@ export const completeCommand = defineCommand({
   exitCodes: { denied: 4 },
   async run(options, session) {
     const request = { task: options.task, signal: session.interruption() };
-    const { task, criteria, alreadyDone } = await completeTask(planRef(options, session), request);
+    const { completeExamined } = await import("@dwp/outcomes/internal");
+    const { task, criteria, alreadyDone } = await completeExamined(planRef(options, session), request);
     return {
       text: `OK: ${task} criteria satisfied: ${criteria.join(", ")}`,
       json: { task, criteria, already_done: alreadyDone },
