@@ -33,6 +33,13 @@ test("a frequent command saves its compiled code once, and renews it when it is 
   expect(inode()).not.toBe(first);
 });
 
+test("a command is cached whatever flags stand before or inside its name", async () => {
+  const { repo, home } = await user();
+  const env = { HOME: home.root };
+  await repo.dwp(["--format", "json", "ledger", "--plan", "1", "project"], { env, reject: true });
+  expect(home.has(CACHE.replace("next", "ledger-project"))).toBe(true);
+});
+
 test("a program that changed, even at equal length, never runs the code of the old one", async () => {
   const { home, next } = await user();
   expect(await next()).toContain("Next: ");

@@ -20,10 +20,10 @@ export interface CodeCache {
 /** Whatever goes wrong with a cache, the command runs without it. */
 export function codeCacheFor(
   source: Buffer,
-  argv: readonly string[],
+  words: readonly string[],
   { XDG_CACHE_HOME: caches = "", HOME: home = "" }: NodeJS.ProcessEnv,
 ): CodeCache | undefined {
-  const command = FREQUENT.exec(argv.join(" "))?.[0];
+  const command = FREQUENT.exec(words.join(" "))?.[0];
   // Not the temporary folder: a sandboxed agent can write there.
   const [base, folder] = isAbsolute(caches) ? [caches, "dwp"] : [home, ".cache/dwp"];
   if (!command || !isAbsolute(base)) return undefined;

@@ -2,12 +2,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
+import { splitCommand } from "@dwp/wire/internal";
 import { codeCacheFor } from "./code-cache.ts";
 
-const argv = process.argv.slice(2);
-const filename = programFor(argv[0] ?? "");
+const { name = "", rest } = splitCommand(process.argv.slice(2));
+const filename = programFor(name);
 const source = readFileSync(filename);
-const cache = codeCacheFor(source, argv, process.env);
+const cache = codeCacheFor(source, [name, splitCommand(rest).name ?? ""], process.env);
 const script = new Script(source.toString(), { filename, cachedData: cache?.code });
 
 if (cache && (cache.isDue || script.cachedDataRejected)) {
