@@ -76,16 +76,13 @@ async function writeFiles(
   if (isNew) rmSync(indexOf(workspace), { force: true });
   await gitOnFiles(workspace, ["read-tree", "--reset", "-u", commit]);
   if (isNew) return;
-  const ignored = keepsCaches
-    ? await listFiles(workspace, ["--others", "--ignored", "--exclude-standard", "--directory"])
-    : [];
+  const untracked = await listFiles(workspace, ["--others", "--directory"]);
+  const ignored =
+    keepsCaches && untracked.some((name) => !kept.includes(name))
+      ? await listFiles(workspace, ["--others", "--ignored", "--exclude-standard", "--directory"])
+      : [];
   const spared = [...kept, ...ignored.filter(isCache)];
-  await sweep(
-    path,
-    await listFiles(workspace, ["--others", "--directory"]),
-    new Set(spared),
-    new Set(spared.flatMap(foldersOf)),
-  );
+  await sweep(path, untracked, new Set(spared), new Set(spared.flatMap(foldersOf)));
 }
 
 /** Deletes the untracked files and folders that are neither `spared` nor `around` one that is. */

@@ -3,6 +3,7 @@ import { gitRepo } from "#kit/sandbox.ts";
 import {
   advanceBranch,
   clearRefLocks,
+  listBranches,
   retireBranch,
   reuniteBranch,
   stateOfBranch,
@@ -125,4 +126,26 @@ test("work is missing from a history that dropped it, and not from one that squa
   expect(await missingFrom(second)).toEqual([third]);
   expect(await missingFrom(squashed(second))).toEqual([third]);
   expect(await missingFrom(base)).toEqual([first, second, third]);
+});
+
+test("a branch's state is the same however git stores it, and whichever checkout stands on it", async () => {
+  const { repo, repository, base, commitOn, state } = await history();
+  const next = commitOn(base, { "a.txt": "new\n" });
+  const steps = [
+    ["status"],
+    ["branch", MAIN],
+    ["pack-refs", "--all"],
+    ["branch", "-f", MAIN, next],
+    ["worktree", "add", repo.path("linked"), MAIN],
+    ["worktree", "remove", repo.path("linked")],
+    ["update-ref", "refs/dwp/heads/PLAN/main", base],
+    ["pack-refs", "--all"],
+    ["branch", "-f", MAIN, base],
+  ];
+  for (const step of steps) {
+    repo.git(...step);
+    expect(await state(), step.join(" ")).toEqual(
+      (await listBranches(repository, MAIN))[0] ?? { branch: MAIN },
+    );
+  }
 });

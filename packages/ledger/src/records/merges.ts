@@ -5,15 +5,22 @@ import { defineStatement } from "@dwp/journal/internal";
 import * as z from "zod/mini";
 import { taskDone } from "./statements.ts";
 
-/** `commit` merges the work of the delegation `id` with `onto`. */
+/** `commit` merges the work of the delegation `id` with `onto`. `files` are those that it changes, if they are few. */
 export const workMerged = defineStatement("merged", () =>
-  z.object({ id: z.string(), task: z.string(), commit: z.string(), onto: z.optional(z.string()) }),
+  z.object({
+    id: z.string(),
+    task: z.string(),
+    commit: z.string(),
+    onto: z.optional(z.string()),
+    files: z.optional(z.array(z.string())),
+  }),
 );
 
 export interface TaskMerge {
   readonly id: string;
   readonly task: string;
   readonly commit: string;
+  readonly files?: readonly string[];
   /** Its task was completed on it. */
   readonly isAccepted: boolean;
 }

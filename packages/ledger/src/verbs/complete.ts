@@ -46,7 +46,14 @@ interface Landing {
   /** What the commit changes. That is the task's work, whatever else the checkout has gained since the task started. */
   readonly files: readonly string[];
   /** The delegation and its merge, unless the work changes nothing. */
-  readonly merge?: { readonly id: string; readonly commit: string; readonly onto: string };
+  readonly merge?: {
+    readonly id: string;
+    readonly commit: string;
+    readonly onto: string;
+    readonly files?: string[];
+  };
+  /** The tree as the gates left it, if nothing can have changed it since. */
+  readonly tree?: string;
   /** Called once the work is accepted and before it is recorded as done, so that no done task is ever unmerged. */
   moveBranch(): Promise<void>;
 }
@@ -72,7 +79,7 @@ async function complete(
     const result = { task: task.id, criteria: task.gate_intent.map(({ criterion }) => criterion) };
     if (standingCompletion(plan, task) && liveApproval(plan)) return { ...result, alreadyDone: true };
 
-    const evidence = await judgeCompletion(plan, task, landing?.files);
+    const evidence = await judgeCompletion(plan, task, landing);
     const judged = evidence instanceof Refusal ? evidence : (doubtRefusal(plan, task) ?? evidence);
     if (judged instanceof Refusal) {
       const { code, message, next, kind } = refuse({ subject: task.id, stage: "gate" }, judged);
@@ -98,7 +105,7 @@ async function complete(
 export async function judgeCompletion(
   plan: Plan,
   task: Task,
-  files?: readonly string[],
+  { files, tree: known }: Partial<Landing> = {},
 ): Promise<ScopeNotes | Refusal> {
   const refusal = recordsRefusal(plan, task);
   if (refusal) return refusal;
@@ -106,7 +113,7 @@ export async function judgeCompletion(
   const invariants = invariantsRefusal(invariantStandings(plan, attempt.startSeq), attempt);
   if (!attempt.ours) return invariants ?? { outside: [], pastForecast: [] };
 
-  const tree = await takeTree(plan, task);
+  const tree = known ?? (await takeTree(plan, task));
   const evidence = await inspectEvidence(plan, task, closuresOf(plan, task), tree);
   const flawed = evidence.map((check) => evidenceRefusal(task, check)).find((found) => found !== undefined);
   return (

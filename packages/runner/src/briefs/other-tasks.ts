@@ -55,7 +55,7 @@ async function builtSoFar(plan: Plan, task: Task): Promise<string> {
   const stories = done.map(async (other, at) => {
     if (at >= TOLD_IN_FULL) return lineOf(other);
     const merge = merges.get(other.id);
-    const files = (merge && (await filesOf(plan, merge.commit))) ?? other.touched_surface;
+    const files = merge?.files ?? (merge && (await filesOf(plan, merge.commit))) ?? other.touched_surface;
     const summary = clipped(summaryOf(plan, merge?.id) ?? "", SUMMARY_BYTES);
     const details = [files.length > 0 && `Files: ${clipped(someOf(files, 12), FILES_BYTES)}`, summary];
     return [lineOf(other), ...details.filter(Boolean)].join("\n").replace(/\n(?=.)/g, "\n  ");

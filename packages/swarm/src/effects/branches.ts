@@ -83,7 +83,11 @@ export async function clearTasks(
   const done = new Set(tasks);
   await tidily(lead, async () => {
     for (const owner of workspaces.laneOwners()) if (done.has(owner)) await workspaces.vacate(owner);
-    for (const state of await listBranches(shelf.repository, prefix)) {
+    const states =
+      tasks.length === 1
+        ? [await stateOfBranch(shelf.repository, `${prefix}${tasks[0]}`)]
+        : await listBranches(shelf.repository, prefix);
+    for (const state of states) {
       if (!done.has(state.branch.slice(prefix.length))) continue;
       if (await hasDiverged(shelf.repository, state))
         lead.ref.warn?.(

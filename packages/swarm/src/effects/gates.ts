@@ -1,8 +1,10 @@
 /* Checks on a candidate, in a workspace in which no agent has worked, and its landing. */
 import { join } from "node:path";
+import type { Task } from "@dwp/contract";
+import { redactSecrets } from "@dwp/io";
 import type { GateResult, Plan } from "@dwp/ledger";
 import { completeCommit } from "@dwp/ledger/internal";
-import { invariantStandings } from "@dwp/ledger/queries";
+import { invariantStandings, latestObservedRunOf } from "@dwp/ledger/queries";
 import type { FinishStep } from "@dwp/outcomes";
 import { checkOf, runChecks } from "@dwp/outcomes/internal";
 import { recipeOf } from "@dwp/runner/internal";
@@ -19,6 +21,8 @@ import { refIn, WHOLE_PLAN } from "./check-workspaces.ts";
 import { remember } from "./commit-checks.ts";
 import { checkOutFor } from "./lanes.ts";
 import { mergeRefreshed } from "./merge.ts";
+
+const FILES_RECORDED = 20;
 
 /** A `setup` that cannot succeed stops the run before any agent is paid. */
 export async function trySetup(lead: Lead): Promise<void> {
@@ -43,7 +47,8 @@ export async function gate(lead: Lead, { candidate, failures }: EffectOf<"gate">
       );
       const { failed, workspace } = result;
       const refreshed = await mergeRefreshed(lead, candidate, workspace);
-      return refreshed ?? { kind: "gate_ended", candidate, failed, hadCompany, failures };
+      const gated = { ...candidate, tree: treeAfterGates(readPlan(lead.ref), task) };
+      return refreshed ?? { kind: "gate_ended", candidate: gated, failed, hadCompany, failures };
     });
   } catch (error) {
     if (dropped.aborted && !lead.signal.aborted && error instanceof Refusal) return undefined;
@@ -76,6 +81,11 @@ async function runGates(
   return { failed, workspace };
 }
 
+function treeAfterGates(plan: Plan, { id, gate_intent }: Task): string | undefined {
+  const runs = gate_intent.flatMap(({ criterion }) => latestObservedRunOf(plan, id, criterion) ?? []);
+  return runs.sort((a, b) => a.seq - b.seq).at(-1)?.mark?.tree;
+}
+
 export function land(lead: Lead, { candidate }: EffectOf<"land">): Promise<Happening> {
   const { task, turn, onto, commit, files } = candidate;
   const { workspaces, shelf, signal } = lead;
@@ -86,11 +96,14 @@ export function land(lead: Lead, { candidate }: EffectOf<"land">): Promise<Happe
     await advanceBranch(workspaces.repository, branchOf({ contract: shelf }), { from: onto, to: commit });
     lead.tip = commit;
   };
-  const merge = commit === onto ? undefined : { id: turn.id ?? task.id, commit, onto };
+  const named =
+    files.length <= FILES_RECORDED ? files.map((path) => redactSecrets(path, lead.ref.env)) : undefined;
+  const merge = commit === onto ? undefined : { id: turn.id ?? task.id, commit, onto, files: named };
   const ref = refIn(lead, workspaces.claim("check", gateOwnerOf(task.id)));
-  const complete = (): Promise<unknown> =>
-    completeCommit(ref, { task: task.id, files, merge, moveBranch, signal });
   const runsChecks = invariantStandings(readPlan(lead.ref)).some(({ check }) => check !== undefined);
+  const tree = runsChecks ? undefined : candidate.tree;
+  const complete = (): Promise<unknown> =>
+    completeCommit(ref, { task: task.id, files, tree, merge, moveBranch, signal });
   return judging(lead, candidate, async () => {
     await (runsChecks ? lead.slots.use({ exclusive: [], signal }, complete) : complete());
     return { kind: "landed", candidate };

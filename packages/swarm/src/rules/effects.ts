@@ -45,6 +45,8 @@ export interface Candidate extends Work {
   readonly files: readonly string[];
   /** Those that its checks wrote. */
   readonly refreshed?: readonly string[];
+  /** Its workspace's files, as its last check left them. */
+  readonly tree?: string;
 }
 
 export interface QueueEntry extends Work {

@@ -9,7 +9,9 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { isAncestor } from "@dwp/io/git";
 import { Refusal, someOf } from "@dwp/wire";
+import { isKnownAncestor } from "../git/made-commits.ts";
 import { filesBelow, pathIn } from "../git/names.ts";
+import { peekAtBranch } from "../git/peek.ts";
 import { commitTree, gitIn, type Repository, type Source } from "../git/repository.ts";
 import { type Saved, saveCommit } from "../save.ts";
 import { mergeTrees } from "./merge.ts";
@@ -47,7 +49,9 @@ export async function listBranches(repository: Source, name: string): Promise<Br
   return [...states.values()];
 }
 
-export async function stateOfBranch(repository: Source, branch: string): Promise<BranchState> {
+export async function stateOfBranch(repository: Source | Repository, branch: string): Promise<BranchState> {
+  const plain = "commonDir" in repository && peekAtBranch(repository, branch, standInOf(branch));
+  if (plain) return plain.commit ? { branch, commit: plain.commit, head: plain.commit } : { branch };
   return (await listBranches(repository, branch)).find((one) => one.branch === branch) ?? { branch };
 }
 
@@ -122,7 +126,7 @@ export async function retireBranch(
     [`refs/heads/${branch}`, commit],
   ]) {
     if (!ref || !id) continue;
-    if (!(await isAncestor(repository.top, id, result))) {
+    if (!isKnownAncestor(id, result) && !(await isAncestor(repository.top, id, result))) {
       const where = await saveCommit(repository, branch.replace(/^dwp\//, ""), id);
       saved.push({
         owner: branch.slice(branch.lastIndexOf("/") + 1),

@@ -1,6 +1,8 @@
 /* Merges in git's object store, which touch no checkout. */
 
 import { posix } from "node:path";
+import { gitBytes } from "@dwp/io/git";
+import { isKnownAncestor, madeCommit } from "../git/made-commits.ts";
 import { rawOf, shown, textOf } from "../git/names.ts";
 import { changesBetween, commitTree, fileAt, gitIn, type Repository } from "../git/repository.ts";
 import { editedCommit } from "../git/scratch-index.ts";
@@ -46,22 +48,16 @@ export async function mergeWork(
   repository: Repository,
   { work, onto, messages }: { work: string; onto: string; messages: { work: string; merge: string } },
 ): Promise<Merge | Obstacle> {
-  const history = await gitIn(repository, [
-    "rev-list",
-    "--no-commit-header",
-    "--format=%T %P",
-    `${onto}..${work}`,
-  ]);
-  if (history === "") return { commit: onto, files: [] };
-  const [own = "", parent, ...more] = history.split(/\s/);
+  const [own, parent, ...more] = await historyOf(repository, work, onto);
+  if (!own) return { commit: onto, files: [] };
   const base = parent && more.length === 0 ? parent : await gitIn(repository, ["merge-base", work, onto]);
   const { tree, conflicts } =
     base === onto ? { tree: own, conflicts: [] } : await mergeTrees(repository, onto, work);
   if (conflicts.length > 0) return { conflicts };
 
-  const changes = await changesBetween(repository, onto, tree);
-  if (changes.length === 0) return { commit: onto, files: [] };
-  const markers = await markersAdded(repository, onto, tree);
+  const { names, patch } = await diffBetween(repository, onto, tree);
+  if (names.length === 0) return { commit: onto, files: [] };
+  const markers = /<{7}|>{7}/.test(patch) ? await markersAdded(repository, onto, tree) : [];
   if (markers.length > 0) return { markers };
   const squashed =
     more.length === 0
@@ -69,7 +65,30 @@ export async function mergeWork(
       : await commitTree(repository, { tree: own, parents: [base], message: messages.work });
   return {
     commit: await commitTree(repository, { tree, parents: [onto, squashed], message: messages.merge }),
-    files: changes.map(({ name }) => shown(repository, name)),
+    files: names.map((name) => shown(repository, name)),
+  };
+}
+
+/** The tree and then the parents of each commit that `onto` lacks, newest first. */
+async function historyOf(repository: Repository, work: string, onto: string): Promise<string[]> {
+  const { tree, parents: [parent, other] = [] } = madeCommit(work) ?? {};
+  if (tree && parent && !other && isKnownAncestor(parent, onto) && !isKnownAncestor(work, onto))
+    return [tree, parent];
+  const format = ["--no-commit-header", "--format=%T %P"];
+  return (await gitIn(repository, ["rev-list", ...format, `${onto}..${work}`])).split(/\s/);
+}
+
+/** The raw names of the files that differ, and their changed lines, from one git. */
+async function diffBetween(
+  { top }: Repository,
+  from: string,
+  to: string,
+): Promise<{ names: string[]; patch: string }> {
+  const flags = ["-r", "-z", "--raw", "--patch", "--unified=0", "--no-renames", "--ignore-submodules=none"];
+  const output = (await gitBytes(top, ["diff-tree", ...flags, from, to, "--"])).toString("latin1");
+  return {
+    names: Array.from(output.matchAll(/:[^\0]*\0([^\0]*)\0/gy), ([, name = ""]) => name),
+    patch: output,
   };
 }
 

@@ -4,6 +4,7 @@ import { isDirectory } from "@dwp/io";
 import { isAncestor } from "@dwp/io/git";
 import { looksLikeSource } from "../file-kinds.ts";
 import { gitOnFiles } from "../git/checkout-git.ts";
+import { madeCommit } from "../git/made-commits.ts";
 import { childrenOf, rawOf, shown } from "../git/names.ts";
 import { commitTree, gitIn } from "../git/repository.ts";
 import { isFetchable, pointerAt, type Submodule, stateOf } from "../git/submodules.ts";
@@ -91,7 +92,8 @@ export async function commitFiles(
 
   const [work = base, ...others] = parents;
   const tree = (await gitOnFiles(workspace, ["write-tree"])).trim();
-  const isSame = others.length === 0 && tree === (await gitIn(repository, ["rev-parse", `${work}^{tree}`]));
+  const treeBefore = madeCommit(work)?.tree ?? (await gitIn(repository, ["rev-parse", `${work}^{tree}`]));
+  const isSame = others.length === 0 && tree === treeBefore;
   const hidden = found.hidden.filter((name) => terms.inScope(pathOf(name)) && !terms.isOutput(pathOf(name)));
   const siblingsOf = (name: string): string[] =>
     childrenOf(workspace.path, posix.dirname(name)).map((one) => one.name);

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { type GitOptions, git, gitBytes, tryGit } from "@dwp/io/git";
 import { printable, Refusal } from "@dwp/wire";
+import { noteCommit } from "./made-commits.ts";
 
 /** The person's repository, from which workspaces are made and in which their work ends up. */
 export interface Repository {
@@ -61,15 +62,17 @@ export function commitAt(repository: Repository, revision: string): Promise<stri
   return gitIn(repository, ["rev-parse", "--verify", "--end-of-options", `${revision}^{commit}`]);
 }
 
-export function commitTree(
+export async function commitTree(
   repository: Repository,
   { tree, parents, message }: { tree: string; parents: readonly string[]; message: string },
 ): Promise<string> {
   const ancestry = parents.flatMap((parent) => ["-p", parent]);
   // A message may hold a task's title, and `git log` hands its escape codes to the terminal.
-  return gitIn(repository, ["commit-tree", "--no-gpg-sign", ...ancestry, tree], {
+  const commit = await gitIn(repository, ["commit-tree", "--no-gpg-sign", ...ancestry, tree], {
     input: printable(stripVTControlCharacters(message)),
   });
+  noteCommit(commit, { tree, parents });
+  return commit;
 }
 
 /** A file of a commit, or nothing if the commit has none. `name` is raw. */
