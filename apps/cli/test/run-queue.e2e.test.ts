@@ -203,4 +203,44 @@ describe("the suite", () => {
     plan.repo.write({ "src/bug": "" });
     expect(await expectExit(1, plan.dwp(["verify", "--rerun"]))).toMatch(/suite fails.*has no bug/);
   });
+
+  test("is judged against the starting commit after work by hand too", async () => {
+    const plan = await swarmPlan({ files, policy: { suite: ["node --test all.test.js"] } });
+    await plan.dwp(["start", "T-a"]);
+    plan.repo.write({ "src/a.txt": "ok" });
+    await expectExit(0, plan.dwp(["done", "T-a"]));
+    await expectExit(0, plan.dwp(["verify", "--rerun"]));
+    plan.repo.write({ "src/bug": "" });
+    await expectExit(1, plan.dwp(["verify", "--rerun"]));
+  });
+});
+
+describe("a check that compares", () => {
+  const sketch = {
+    files: { "src/a.txt": "x".repeat(100) },
+    tasks: [{ id: "a", check: "sh -c 'wc -c < src/a.txt'" }],
+    policy: { checks: { "AC-a": { compare: { at_most: "5%" } } } },
+  };
+
+  test("sends back work that grows too much", async () => {
+    const plan = await swarmPlan({
+      ...sketch,
+      agents: { ada: "head -c $((107 - turn)) /dev/zero | tr '\\0' y > src/a.txt" },
+    });
+    await expectExit(0, plan.run());
+    expect(plan.turns()).toHaveLength(2);
+    expect(plan.brief("T-a.2")).toContain("printed 106, against 100 on the starting commit");
+  });
+
+  test("binds work by hand too", async () => {
+    const plan = await swarmPlan(sketch);
+    await plan.dwp(["start", "T-a"]);
+    plan.repo.write({ "src/a.txt": "y".repeat(106) });
+    expect(
+      await expectExit(1, plan.dwp(["ledger", "gate", "--task", "T-a", "--criterion", "AC-a"])),
+    ).toContain("dwp done");
+    expect((await plan.dwp(["done", "T-a"])).exitCode).not.toBe(0);
+    plan.repo.write({ "src/a.txt": "y".repeat(105) });
+    await expectExit(0, plan.dwp(["done", "T-a"]));
+  });
 });

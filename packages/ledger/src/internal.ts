@@ -1,5 +1,6 @@
 // For dwp's own packages. Any release may change it.
 
+export { measureKey } from "./check/comparison.ts";
 export { type KeptRun, keepRun, keptRun, type RunSlot, startTimeOf } from "./check/kept-runs.ts";
 export { type CheckResult, runCheck } from "./check/run-check.ts";
 export { isSilentByDesign } from "./check/silent-tools.ts";
@@ -8,7 +9,13 @@ export { stepForPlan } from "./locate/selector.ts";
 export { allocatePlan } from "./plans/allocate.ts";
 export { fieldsOf, type PacketFile, packetFiles, sidecarOf } from "./plans/packets.ts";
 export { writeReport } from "./plans/report-file.ts";
-export { checkFlaked, failedAtStartMessage, type SuiteRun, suiteRan } from "./records/check-history.ts";
+export {
+  checkFlaked,
+  failedAtStartMessage,
+  type SuiteRun,
+  startMeasured,
+  suiteRan,
+} from "./records/check-history.ts";
 export {
   CLASS_LIST,
   CLASS_NAMES,

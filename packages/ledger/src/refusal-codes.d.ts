@@ -49,6 +49,7 @@ declare module "@dwp/wire/internal/refusal-codes" {
       | "run_superseded"
       | "secret_found"
       | "signoff_not_accepted"
+      | "start_unmeasured"
       | "tree_changed"
       | "tree_changed_during_run"
       | "trust_not_earned"

@@ -4,6 +4,7 @@ import { judgeCompletion } from "@dwp/ledger/internal";
 import { closureOf, findTask, hasStarted, isTaskDone } from "@dwp/ledger/queries";
 import { isRefusal, orThrow } from "@dwp/wire";
 import { completeExamined } from "./doubts/by-hand.ts";
+import { measureAtStart } from "./start-values.ts";
 import { type ControlResult, runControlWith } from "./trials/control.ts";
 import type { SharedWorkspaces } from "./trials/leg.ts";
 
@@ -37,6 +38,11 @@ export async function runChecks(
   const hasWork = hasStarted(plan, task.id) && !isTaskDone(plan, task);
   const criteria = hasWork ? runnableCriteria(plan, task) : [];
 
+  await measureAtStart(ref, {
+    ...request,
+    task,
+    criteria: criteria.map(({ id }) => id).filter((id) => plan.policy.checks?.[id]?.compare),
+  });
   let failed = await runAll(ref, request, criteria);
   if (failed && (await isProvenByControl(ref, request, failed)))
     failed = await runAll(ref, request, criteria);

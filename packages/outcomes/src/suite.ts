@@ -14,8 +14,6 @@ const NO_COMPLAINT =
 
 export interface SuiteResult extends CheckResult {
   readonly logPath: string;
-  /** Where it ran. */
-  readonly cwd: string;
 }
 
 export interface SuiteFailure {
@@ -26,10 +24,10 @@ export interface SuiteFailure {
 }
 
 /** The tests that failed. Of a tool that names none, such as a linter, the lines in which it complains. */
-export function failuresOf({ exitCode, report, logPath, cwd }: SuiteResult): SuiteFailure[] {
+export function failuresOf({ exitCode, report, logPath }: SuiteResult): SuiteFailure[] {
   if (exitCode === 0) return [];
   const tests = failedTests(report).map((name) => failureNamed(name));
-  const found = tests.length > 0 ? tests : complaintsIn(readFileSync(logPath, "utf8").replaceAll(cwd, "."));
+  const found = tests.length > 0 ? tests : complaintsIn(readFileSync(logPath, "utf8"));
   return found.length > 0 ? [...new Map(found.map((one) => [one.key, one])).values()] : [failureNamed("")];
 }
 
@@ -43,12 +41,14 @@ export function newFailuresOf(
   return failuresOf(result).filter(({ key }) => !atStart?.includes(key));
 }
 
-/** A line number or a time moves with any edit, so it is no part of the key. */
+/** Line numbers, times and the folders of an absolute path differ from run to run, so they are no part of the key. */
 function complaintsIn(log: string): SuiteFailure[] {
   return stripVTControlCharacters(log)
     .split("\n")
     .filter((line) => COMPLAINT.test(line) && !NO_COMPLAINT.test(line))
-    .map((line) => failureNamed(line.trim(), line.trim().replace(/(?<![\w-])\d[\w.]*/g, "#")));
+    .map((line) =>
+      failureNamed(line.trim(), line.trim().replace(/(?<![\w.-])\/\S*\/|(?<![\w-])\d[\w.]*/g, "#")),
+    );
 }
 
 function failureNamed(name: string, stable = name): SuiteFailure {

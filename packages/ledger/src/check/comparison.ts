@@ -1,13 +1,23 @@
 /* A check that prints a number, which is judged against the one that it printed on the starting commit. */
-import type { CheckPolicy } from "@dwp/contract";
+import type { CheckPolicy, Policy } from "@dwp/contract";
+import { folderOfCheck } from "@dwp/contract/internal";
+import { sha256 } from "@dwp/wire";
 
 type Bounds = NonNullable<CheckPolicy["compare"]>;
 
 export interface Comparison extends Bounds {
-  readonly start: number;
+  /** Without it, the check is only measured. */
+  readonly start: number | undefined;
 }
 
 const NUMBER = /(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[+-]?\d+)?/gi;
+
+/** Names all that the number depends on, besides the commit. */
+export function measureKey(policy: Policy, criterion: string, check: string): string {
+  return sha256(
+    JSON.stringify([check, folderOfCheck(policy, criterion), policy.checks?.[criterion]?.env]),
+  ).slice(0, 16);
+}
 
 /** The last number of the first stream that has one. */
 export function numberIn(streams: readonly string[]): number | undefined {
@@ -20,6 +30,7 @@ export function comparisonFault(
   value: number | undefined,
   { start, at_most, at_least }: Comparison,
 ): string | undefined {
+  if (start === undefined) return undefined;
   if (value === undefined)
     return "The check exited 0, but printed no number to compare with the starting commit's.";
   const fault = (words: string, change: number | string): string =>

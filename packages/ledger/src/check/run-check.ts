@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { inShell, type ProcessResult, runProcess, type Shell } from "@dwp/io/process";
 import type { TestReport } from "@dwp/proof";
 import { openCheckLog } from "./check-log.ts";
+import { type Comparison, comparisonFault, numberIn } from "./comparison.ts";
 import { judgeEmptyPass, type Objection, type ObjectionKind } from "./empty-pass.ts";
 import { checkEnvironment } from "./environment.ts";
 import { lookFor, type Search } from "./expectation.ts";
@@ -32,6 +33,7 @@ export interface CheckRequest {
   readonly quiet?: boolean;
   /** A regular expression that the output must match. */
   readonly expect?: string;
+  readonly compare?: Comparison;
   /** Where the check writes a test report of its own. */
   readonly report?: string;
   /** The log's first line. The default is `$ <command>`. */
@@ -40,7 +42,7 @@ export interface CheckRequest {
 }
 
 export interface CheckResult {
-  /** 125 for an empty pass or an unmet `expect`, 124 on timeout. */
+  /** 125 for an empty pass or an unmet `expect` or `compare`, 124 on timeout. */
   readonly exitCode: number;
   /** Why dwp replaced the exit code, with the next step. */
   readonly reason?: string;
@@ -50,13 +52,15 @@ export interface CheckResult {
   readonly aborted: boolean;
   /** The last lines of stdout and then of stderr, without colour codes. */
   readonly tail: string;
+  /** With `compare`: the number that it printed, if it exited 0. */
+  readonly measured?: number;
   /** Each test's result, if the runner gave them. */
   readonly report?: TestReport;
 }
 
 /** Runs a check, streams its output to a log, and judges whether a pass means anything. */
 export async function runCheck(request: CheckRequest): Promise<CheckResult> {
-  const { command, cwd: root, folder, timeoutSeconds, silent, quiet, expect, signal } = request;
+  const { command, cwd: root, folder, timeoutSeconds, silent, quiet, expect, compare, signal } = request;
   const cwd = resolve(root, folder ?? ".");
   const judge = judgeEmptyPass({
     command,
@@ -95,7 +99,8 @@ export async function runCheck(request: CheckRequest): Promise<CheckResult> {
     stderr.end();
 
     const search = run.exitCode === 0 ? await expected?.end(deadline, signal) : undefined;
-    const unmet = search === "missing" ? unmetExpectation(expect) : undefined;
+    const measured = compare && run.exitCode === 0 ? numberIn(tails.map(({ text }) => text())) : undefined;
+    const unmet = search === "missing" ? unmetExpectation(expect) : unmetComparison(measured, compare);
     const { report, objection } = await tests.end();
     const ended = { ...run, aborted: run.aborted || search === "aborted" };
     const exit =
@@ -103,7 +108,14 @@ export async function runCheck(request: CheckRequest): Promise<CheckResult> {
       judgeExit(ended, timeoutSeconds, objection ?? judge.objection() ?? unmet);
     await log.finish(exit);
     const tail = tails.flatMap(({ text }) => text() || []).join("\n");
-    return { ...exit, timedOut: run.timedOut || search === "too_slow", aborted: ended.aborted, tail, report };
+    return {
+      ...exit,
+      timedOut: run.timedOut || search === "too_slow",
+      aborted: ended.aborted,
+      tail,
+      measured,
+      report,
+    };
   } finally {
     log.close();
     tests.close();
@@ -139,6 +151,14 @@ function slowSearch(
   if (search !== "too_slow") return undefined;
   const reason = `The check exited 0, but /${expect}/ could not be matched against its output within the timeout of ${timeoutSeconds}s. Amend the plan with a simpler \`expect\`: a repeat inside a repeat, as in (\\w+ ?)+, can take for ever.`;
   return { exitCode: EXIT_TIMEOUT, reason };
+}
+
+function unmetComparison(
+  measured: number | undefined,
+  compare: Comparison | undefined,
+): Objection | undefined {
+  const reason = compare && comparisonFault(measured, compare);
+  return reason ? { kind: "unexpected", reason } : undefined;
 }
 
 function unmetExpectation(pattern: string | undefined): Objection {

@@ -25,18 +25,30 @@ export const suiteRan = defineStatement("suite", () =>
   }),
 );
 
+/** The number that a check with `compare` printed on the starting commit. `check` is its `measureKey`. */
+export const startMeasured = defineStatement("start-measured", () =>
+  z.object({ check: z.string(), commit: z.string(), value: z.string() }),
+);
+
 export type FlakyCheck = Readonly<FactsOf<typeof checkFlaked>>;
 export type SuiteRun = Readonly<FactsOf<typeof suiteRan>>;
 
-/** Each by `checkKey`. */
+/** Each by its statement's `check`. */
 export interface CheckHistory {
   readonly flaky: Map<string, FlakyCheck>;
   readonly suiteAtStart: Map<string, SuiteRun>;
+  readonly startValues: Map<string, FactsOf<typeof startMeasured>>;
 }
 
-export const noCheckHistory = (): CheckHistory => ({ flaky: new Map(), suiteAtStart: new Map() });
+export const noCheckHistory = (): CheckHistory => ({
+  flaky: new Map(),
+  suiteAtStart: new Map(),
+  startValues: new Map(),
+});
 
-export function recordCheckHistory({ flaky, suiteAtStart }: CheckHistory, entry: Entry): void {
+export function recordCheckHistory({ flaky, suiteAtStart, startValues }: CheckHistory, entry: Entry): void {
+  const measured = startMeasured.read(entry);
+  if (measured) startValues.set(measured.check, measured);
   const suite = suiteRan.read(entry);
   if (suite?.is_start) suiteAtStart.set(suite.check, suite);
   const flaked = checkFlaked.read(entry);

@@ -2,6 +2,7 @@ import { folderOfCheck } from "@dwp/contract/internal";
 import type { Shell } from "@dwp/io/process";
 import { Refusal } from "@dwp/wire";
 import { shellWord } from "@dwp/wire/shell";
+import { type Comparison, measureKey } from "../check/comparison.ts";
 import type { Plan, PlanRef } from "../plans/open.ts";
 import type { Intent } from "../rules/preconditions.ts";
 import { hasBeenSeenToFail } from "../rules/task-state.ts";
@@ -19,6 +20,7 @@ export interface CheckSettings {
   readonly silent: boolean;
   readonly quiet?: boolean;
   readonly expect: string | undefined;
+  readonly compare?: Comparison;
   readonly report?: string | undefined;
 }
 
@@ -49,8 +51,17 @@ export function checkSettings(
     silent: policy.silent === true || hasBeenSeenToFail(plan, intent.check),
     quiet: plan.policy.quiet,
     expect: policy.expect,
+    compare: policy.compare && { ...policy.compare, start: startValueOf(plan, intent) },
     report: policy.report,
   };
+}
+
+function startValueOf(
+  { records, policy }: Plan,
+  { criterion, check }: Pick<Intent, "criterion" | "check">,
+): number | undefined {
+  const known = records.checks.startValues.get(measureKey(policy, criterion, check));
+  return known && known.commit === records.base ? Number(known.value) : undefined;
 }
 
 /** An invariant's check mostly looks for something that must not be there, so silence is its usual pass. */

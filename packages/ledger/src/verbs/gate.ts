@@ -72,6 +72,7 @@ export async function runGate(ref: PlanRef, request: GateRequest): Promise<GateR
   orThrow(executionRefusal(plan, intent) ?? otherCommandRefusal(intent, request.command));
   const { task, criterion, check } = intent;
   const settings = checkSettings(ref, plan, intent, request.timeoutSeconds);
+  if (settings.compare && settings.compare.start === undefined) throw unmeasured(intent);
   const { before, after } = await takeTreeBefore(plan, task);
   const fingerprint = fingerprintOf(ref, plan, before, { ...request, command: request.command ?? check });
   const subject = { task: task.id, criterion, fingerprint };
@@ -177,6 +178,14 @@ function fingerprintOf(
 ): string {
   const env = Object.fromEntries(TOOLCHAIN_VARIABLES.map((name) => [name, envOf(ref)[name] ?? ""]));
   return digestOf({ command, cwd: basename(plan.root), env, selection, tree });
+}
+
+function unmeasured({ task, criterion }: Intent): Refusal {
+  return new Refusal({
+    code: "start_unmeasured",
+    message: `${criterion} is compared with the starting commit, where it has not run yet.`,
+    next: `To have it run there first: dwp done ${task.id}`,
+  });
 }
 
 export function otherCommandRefusal(

@@ -37,16 +37,24 @@ export type Leg =
 
 /** Runs the check on a commit, in a workspace. Only a failure of the check itself is FAIL. */
 export async function runLeg(trial: Trial, commit: string, logPath?: string): Promise<Leg> {
-  const { plan, settings, shared } = trial;
-  const recipe = recipeFor(plan, settings.env);
-  const result = shared
-    ? await runCheckAt(shared, trial, commit, logPath)
-    : await withScratchPool(await openRepository(plan.root), plan.contract.plan, (pool) =>
-        runCheckAt({ pool, recipe }, trial, commit, logPath),
-      );
+  const result = await runAtCommit(trial, commit, logPath);
   if (!(result instanceof Refusal)) return legOf(result);
   const [why = "", ...tail] = result.message.split("\n");
   return { outcome: "unavailable", why, tail: tail.join("\n") };
+}
+
+/** `runCheckAt`, in the trial's shared workspaces or else in one of its own. */
+export async function runAtCommit(
+  trial: Trial,
+  commit: string,
+  logPath?: string,
+): Promise<CheckResult | Refusal> {
+  const { plan, settings, shared } = trial;
+  if (shared) return runCheckAt(shared, trial, commit, logPath);
+  const recipe = recipeFor(plan, settings.env);
+  return withScratchPool(await openRepository(plan.root), plan.contract.plan, (pool) =>
+    runCheckAt({ pool, recipe }, trial, commit, logPath),
+  );
 }
 
 export function recipeFor({ policy }: Plan, env: NodeJS.ProcessEnv): Recipe {

@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { closuresOf, type Plan, type PlanRef } from "@dwp/ledger";
-import { interrupted, runCheck } from "@dwp/ledger/internal";
-import { invariantStandings, isTaskDone } from "@dwp/ledger/queries";
+import { checkKey, interrupted, runCheck } from "@dwp/ledger/internal";
+import { baseOf, invariantStandings, isTaskDone, suiteAtStartOf } from "@dwp/ledger/queries";
 import { checksRefusal, executionRefusal, gateCommand } from "@dwp/ledger/rules";
-import { type Refusal, someOf } from "@dwp/wire";
+import { Refusal, someOf } from "@dwp/wire";
 import { checkOf, type NamedCheck, runKeyOf, settingsOf, suiteOf } from "../named-checks.ts";
 import { withScratchDir } from "../scratch.ts";
-import { newFailuresOf, type SuiteResult } from "../suite.ts";
+import { failuresOf, newFailuresOf, type SuiteResult } from "../suite.ts";
+import { runAtCommit, type Trial } from "../trials/leg.ts";
 import { type Finding, findingOf } from "./finding.ts";
 
 /** What a check stands for: a criterion of a task, an invariant, or `suite`. */
@@ -52,7 +53,7 @@ export async function rerunChecks(
       const settings = settingsOf(ref, plan, check);
       const run = runElsewhere
         ? await runElsewhere(plan, check)
-        : { ...(await runCheck({ ...settings, cwd, logPath, signal })), cwd, logPath };
+        : { ...(await runCheck({ ...settings, cwd, logPath, signal })), logPath };
       const { exitCode, reason, tail, aborted } = run;
       if (aborted) throw interrupted();
       const subjects = equals.map(({ id, task }) => (task ? { id, task } : { id }));
@@ -61,7 +62,7 @@ export async function rerunChecks(
       onRerun?.(rerun);
       if (exitCode === 0) continue;
       if (check.kind !== "suite") findings.push(findingOfFailure(check, rerun));
-      else findings.push(...suiteFindings(plan, check, run));
+      else findings.push(...(await suiteFindings({ plan, settings, signal }, run, join(dir, "start.log"))));
     }
   });
   return { reruns, findings };
@@ -107,8 +108,18 @@ function findingOfFailure({ id, task }: NamedCheck, { subjects, exitCode, comman
   };
 }
 
-function suiteFindings(plan: Plan, check: NamedCheck, run: SuiteResult): Finding[] {
-  const fresh = newFailuresOf(plan, check.command, run);
+/** Work by hand leaves no record of the suite at the start, so it runs there now. */
+async function suiteFindings(trial: Trial, run: SuiteResult, logPath: string): Promise<Finding[]> {
+  const { plan, settings: check } = trial;
+  const base = suiteAtStartOf(plan).has(checkKey(check.command)) ? undefined : baseOf(plan);
+  const atStart = base === undefined ? undefined : await runAtCommit(trial, base, logPath);
+  const known = atStart && !(atStart instanceof Refusal) ? failuresOf({ ...atStart, logPath }) : undefined;
+  const fresh = newFailuresOf(
+    plan,
+    check.command,
+    run,
+    known?.map(({ key }) => key),
+  );
   if (fresh.length === 0) return [];
   const names = someOf(fresh.flatMap(({ name }) => name || []));
   const message = `The suite fails on the present tree, as it did not at the start: ${check.command}${names && `: ${names}`}`;

@@ -113,7 +113,7 @@ async function runOne(
   mkdirSync(logsOf(lead), { recursive: true });
   const result = await runCheck({ ...settings, env, cwd: workspace.cwd, logPath, signal: lead.signal });
   if (result.aborted) throw interrupted();
-  return { ...result, logPath, cwd: workspace.cwd };
+  return { ...result, logPath };
 }
 
 /** Runs the checks, and repeats them while one that `isBlamed` has a repeat left. `flaked` are the failures that went away. */

@@ -72,9 +72,9 @@ async function runGates(
     if (step.kind === "gate" && step.exitCode === 0) rememberPass(step);
   };
   const rememberPass = ({ criterion, tail, report, log }: GateResult): void => {
-    const place = { logPath: join(plan.dir, log), cwd: workspace.cwd };
-    const run = { exitCode: 0, timedOut: false, aborted: false, hadCompany: false, tail, report, ...place };
-    remember(lead, plan, commit, checkOf(task, criterion), run);
+    const logPath = join(plan.dir, log);
+    const run = { exitCode: 0, timedOut: false, aborted: false, hadCompany: false, tail, report, logPath };
+    remember(lead, readPlan(lead.ref), commit, checkOf(task, criterion), run);
   };
   const shared = { pool: lead.workspaces, recipe: recipeOf(plan, lead.ref.env) };
   const failed = await runChecks(refIn(lead, workspace), { task: task.id, signal, onStep }, shared);

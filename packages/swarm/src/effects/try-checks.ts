@@ -1,5 +1,6 @@
 import { checkKey, checkTried } from "@dwp/ledger/internal";
-import { isRealFailure } from "@dwp/ledger/queries";
+import { baseOf, isRealFailure } from "@dwp/ledger/queries";
+import { lacksStartValue, recordStartValue } from "@dwp/outcomes/internal";
 import { type CommitRun, type Lead, readPlan } from "../context.ts";
 import type { EffectOf, Happening, TriedCheck } from "../rules/effects.ts";
 import { checksToTry } from "../rules/tries.ts";
@@ -9,7 +10,8 @@ import { recordWithLog, runOnCommit } from "./commit-checks.ts";
 export async function tryChecks(lead: Lead, { task }: EffectOf<"try_checks">): Promise<Happening> {
   const plan = readPlan(lead.ref);
   const checks = checksToTry(plan, task);
-  const runs = await runOnCommit(lead, plan, { commit: lead.tip, checks });
+  const commit = lead.tip;
+  const runs = await runOnCommit(lead, plan, { commit, checks });
   const tried: TriedCheck[] = [];
   for (const [at, check] of checks.entries()) {
     const run = runs[at] as CommitRun;
@@ -21,6 +23,12 @@ export async function tryChecks(lead: Lead, { task }: EffectOf<"try_checks">): P
     };
     const place = { run, folder: task.id, name: `before-${check.id}` };
     const log = await recordWithLog(lead, plan, place, (log) => checkTried.draft({ ...facts, log }));
+    if (
+      run.measured !== undefined &&
+      commit === (baseOf(plan) ?? commit) &&
+      lacksStartValue(lead.ref, plan, check)
+    )
+      await recordStartValue(lead.ref, check, commit, run.measured);
     tried.push({ ...run, check, log });
   }
   return { kind: "checks_tried", task, tried };

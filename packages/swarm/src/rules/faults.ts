@@ -10,7 +10,12 @@ import { progressOf, sentBack, type Turn } from "./progress.ts";
 import { wasSerial } from "./runs.ts";
 
 /** The refusals that only a change to the plan can fix. */
-export const UNFIXABLE = ["tree_changed", "tree_changed_during_run", "evidence_edited"] as const;
+export const UNFIXABLE = [
+  "tree_changed",
+  "tree_changed_during_run",
+  "evidence_edited",
+  "start_unmeasured",
+] as const;
 
 const PUT_BACK =
   "Put them back as they were, unless the task cannot be done without them: the plan's owner then decides.";

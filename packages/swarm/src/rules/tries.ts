@@ -1,5 +1,6 @@
 /* The run of a task's checks before any work: what it shows, and whether an agent is worth paying. */
 import { ownPathsOf, type Task, testsOf } from "@dwp/contract";
+import { folderOfCheck } from "@dwp/contract/internal";
 import { pathMatcher, redactSecrets } from "@dwp/io";
 import type { Plan } from "@dwp/ledger";
 import { scopeOf, testFilesNamedIn } from "@dwp/ledger/internal";
@@ -75,7 +76,7 @@ function lackOf(plan: Plan, task: Task, { check, exitCode, tail }: TriedCheck): 
   const commands = simpleCommands(check.command);
   const argumentsOf = (...programs: string[]): string[] =>
     commands.flatMap(([program = "", argument]) => (programs.includes(program) && argument) || []);
-  const folders = [".", ...argumentsOf("cd")];
+  const folders = [folderOfCheck(plan.policy, check.id) ?? ".", ...argumentsOf("cd")];
   const { names: mayWrite } = scopeOf(plan, task);
   const isWritable = (path: string): boolean =>
     !path.startsWith("/") && !isCache(path) && folders.some((folder) => mayWrite(joined(folder, path)));
