@@ -135,3 +135,10 @@ test("another tool's plan is imported with no agent, and can be approved", async
   expect(repo.read("all.yaml")).toMatch(/id: t001.*check: make it/s);
   expect(repo.git("status", "--porcelain")).toBe("?? all.yaml\n?? plan.yaml");
 });
+
+test("a plan that is made in a subfolder keeps its paths from the root", async () => {
+  const { repo, dwp, briefs } = await userWith([fenced(PLAN)], { "web/index.html": "" });
+  await dwp(["plan", "Say ok"], { cwd: repo.path("web") });
+  expect(briefs()[0]).toContain("They said it in the folder web.");
+  expect((await dwp(["approve", "--dry-run"])).stdout).toMatch(/touches +a.txt/);
+});

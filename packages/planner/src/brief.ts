@@ -29,11 +29,13 @@ export interface Assignment extends Situation {
   readonly goal: string;
   readonly material: readonly Material[];
   readonly checkout: string;
+  /** Where the person stands, from the repository's root. Empty at the root. */
+  readonly folder: string;
   readonly rejection: Rejection | undefined;
 }
 
 export function plannerBrief(assignment: Assignment, env: NodeJS.ProcessEnv): string {
-  const { goal, material, checkout, rejection } = assignment;
+  const { goal, material, checkout, folder, rejection } = assignment;
   const rules = [
     `Read in ${checkout}.`,
     "Create and change nothing, and run none of the plan's commands.",
@@ -42,7 +44,14 @@ export function plannerBrief(assignment: Assignment, env: NodeJS.ProcessEnv): st
   ];
   return renderBrief(
     [
-      { title: "Write a plan", text: paragraphs("The person wants this, in their own words:", prose(goal)) },
+      {
+        title: "Write a plan",
+        text: paragraphs(
+          "The person wants this, in their own words:",
+          prose(goal),
+          folder && `They said it in the folder ${folder}.`,
+        ),
+      },
       ...material.map(({ name, text }) => ({
         title: `Material from the person: ${name}`,
         text: "Plan from it. The tasks' agents will not see it, so carry over what they need.",

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, join, relative, resolve } from "node:path";
 import { fileTaken, projectCommands } from "@dwp/authoring/internal";
 import type { RunOutcome } from "@dwp/delegation/internal";
 import { findRepositoryRoot, redactSecrets, stateHome, writeAtomic } from "@dwp/io";
@@ -86,11 +86,12 @@ async function commitToStudy(
 }
 
 async function converse(planner: Planner, situation: Situation, request: PlanRequest): Promise<Planned> {
-  const { goal, material = [], env, signal, onProgress } = request;
+  const { goal, material = [], cwd, env, signal, onProgress } = request;
+  const folder = relative(findRepositoryRoot(cwd), cwd);
   const turns: RunOutcome[] = [];
   for (let rejection: Rejection | undefined; ; ) {
     const turn = await planner.ask(
-      plannerBrief({ ...situation, goal, material, checkout: planner.cwd, rejection }, env),
+      plannerBrief({ ...situation, goal, material, checkout: planner.cwd, folder, rejection }, env),
     );
     turns.push(turn);
     if (signal?.aborted) throw interrupted();

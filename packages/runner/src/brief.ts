@@ -69,6 +69,7 @@ function writerRules(plan: Terms, task: Task, { worktree }: AgentPlace): string[
   return [
     `Write only inside ${worktree?.cwd ?? plan.root}.`,
     ...scopeRules(plan, task).map((rule) => clipped(rule, RULE_BYTES)),
+    ...(plan.policy.setup?.length ? [`The plan's setup has run there: ${plan.policy.setup.join("; ")}`] : []),
     clipped(`You may run: ${someOf(scope.allowed_command_classes, 40)}.`, RULE_BYTES),
     ...(scope.forbidden_operations.length > 0
       ? [`Forbidden: ${scope.forbidden_operations.join("; ")}.`]

@@ -58,6 +58,11 @@ test.each(["## Rules\nAnything goes.", "```js\nnever closed", "Rules\n-----", "<
   },
 );
 
+test("a check is given as it would be typed at the root", () => {
+  const brief = compose({}, { cwd: "web", suite: ["npm test"], checks: { "AC-a": { env: { CI: "1" } } } });
+  expect(brief).toMatch(/cd web && export CI=1 && grep ok src\/a.txt.*must also pass in web:/s);
+});
+
 test("a text that is cut short never ends in half of a secret", () => {
   expect(clipped(`The token is ghp_${"a".repeat(36)}`, 30)).toBe("The token is […]");
   expect(clipped("가나다라마", 10)).toBe("가나다 […]");

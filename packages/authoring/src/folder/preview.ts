@@ -1,12 +1,13 @@
 /* A plan file that a program or an agent has written: judged as text, and only then given a file. */
-import { relative } from "node:path";
+import { dirname, relative } from "node:path";
 import type { Contract } from "@dwp/contract";
-import { createExclusive } from "@dwp/io";
+import { createExclusive, findRepositoryRoot } from "@dwp/io";
 import { openPlan } from "@dwp/ledger";
 import { hasContract } from "@dwp/ledger/folder";
 import { instantOf, orThrow, Refusal } from "@dwp/wire";
 import { newHeading } from "../compile/contract.ts";
 import { compile } from "../compile/index.ts";
+import { withMissingFields } from "../file/complete.ts";
 import { slugOf } from "../file/names.ts";
 import type { PlanSource } from "../file/read.ts";
 import { changedTerms } from "../show/terms.ts";
@@ -33,10 +34,18 @@ export async function previewEdit(
   return { ...after, changes: changedTerms(before.contract, after.contract) };
 }
 
-/** Writes a new plan file and drafts it. If the text has a mistake, or the file is there, it writes nothing. */
+/**
+ * Writes a new plan file, whose paths start from the repository's root unless it says otherwise, and drafts it.
+ * If the text has a mistake, or the file is there, it writes nothing.
+ */
 export async function createPlanFile(text: string, file: string, invocation: Invocation): Promise<Drafted> {
   await previewPlan(text, file, invocation.cwd);
-  if (!createExclusive(file, text)) throw fileTaken(file, invocation.cwd);
+  // Elsewhere, `draftPlan` might take the paths for those of a subfolder.
+  const isAtRoot = [invocation.cwd, dirname(file)].every(
+    (folder) => folder === findRepositoryRoot(invocation.cwd),
+  );
+  const complete = isAtRoot ? text : await withMissingFields(text, { cwd: "." });
+  if (!createExclusive(file, complete)) throw fileTaken(file, invocation.cwd);
   return draftPlan(file, invocation);
 }
 

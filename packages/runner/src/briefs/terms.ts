@@ -16,17 +16,21 @@ export function whatIsWanted({ policy }: Terms, task: Task): string {
 
 export function judgementSection(plan: Terms, task: Task): BriefSection {
   const { contract, policy } = plan;
+  const inFolder = (policy.cwd ?? ".") === "." ? "" : ` in ${policy.cwd}`;
   const invariants = contract.invariants.map(({ id, statement }) => {
     const check = policy.invariants?.[id]?.check;
-    return paragraphs(`Must stay true: ${statement}`, check && markdownFence(check));
+    return paragraphs(
+      `Must stay true: ${statement}`,
+      check && `Checked${inFolder} by:\n\n${markdownFence(check)}`,
+    );
   });
   const suite = policy.suite?.length
-    ? `The plan's work as a whole must also pass:\n\n${markdownFence(policy.suite.join("\n"))}`
+    ? `The plan's work as a whole must also pass${inFolder}:\n\n${markdownFence(policy.suite.join("\n"))}`
     : undefined;
   return {
     title: "How it is judged",
     text: paragraphs(
-      "dwp runs each check itself, on a clean checkout of the work.",
+      `dwp runs each check itself, on a clean checkout of the work${policy.setup?.length ? ", after the plan's setup" : ""}.`,
       ...task.gate_intent.map(({ criterion, check }) => criterionText(plan, task, criterion, check)),
       ...invariants,
       suite,

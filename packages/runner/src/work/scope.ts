@@ -1,5 +1,5 @@
 /* The ledger's scope rule, as it binds an agent in a workspace. */
-import type { Task } from "@dwp/contract";
+import { ownPathsOf, type Task } from "@dwp/contract";
 import { pathMatcher } from "@dwp/io";
 import type { Plan } from "@dwp/ledger";
 import { protectedRefusal, scopeOf, writablePaths } from "@dwp/ledger/internal";
@@ -46,7 +46,7 @@ export function scopeRules(plan: Terms, task: Task): string[] {
       ? "There, change what the task needs, and delete your scratch files."
       : `There, change only: ${paths.join(", ")}. New files elsewhere are left out; an edit elsewhere sends the work back.`,
     hasForecast &&
-      `The task is expected to change ${task.touched_surface.join(", ")}. Go beyond that only where it must.`,
+      `The task is expected to change ${ownPathsOf(plan.policy, task).join(", ")}. Go beyond that only where it must.`,
     lockfiles && !isWhole && "If you change a package manifest, you may update its lockfile too.",
     protect.length > 0 && `Never change: ${protect.join(", ")}.`,
   ].filter((rule) => typeof rule === "string");
