@@ -657,6 +657,9 @@ importers:
       '@dwp/authoring':
         specifier: workspace:*
         version: link:../authoring
+      '@dwp/contract':
+        specifier: workspace:*
+        version: link:../contract
       '@dwp/io':
         specifier: workspace:*
         version: link:../io
@@ -862,6 +865,9 @@ importers:
       '@dwp/resources':
         specifier: workspace:*
         version: link:../resources
+      '@dwp/succession':
+        specifier: workspace:*
+        version: link:../succession
       '@dwp/wire':
         specifier: workspace:*
         version: link:../wire

@@ -30,6 +30,9 @@ export const CATALOG: readonly CatalogEntry[] = [
     run: () => import("./commands/run/index.ts"),
     worker: () => import("./commands/worker.ts"),
     answer: () => import("./commands/answer.ts"),
+    tell: () => import("./commands/steer/tell.ts"),
+    stop: () => import("./commands/steer/stop.ts"),
+    redo: () => import("./commands/steer/redo.ts"),
   }),
   ...group("Check and report", {
     verify: () => import("./commands/verify.ts"),

@@ -224,13 +224,14 @@ describe("the loop", () => {
   test("what an agent commits to the plan's branch in its workspace is judged like any work", async () => {
     const plan = await swarmPlan({
       contract: { scheduling: { max_retries_per_gate: 0 } },
+      files: { "stray.txt": "old\n" },
       agents: { ada: `git checkout -q ${PLAN_BRANCH}; echo x > stray.txt; git add -A; git commit -qm mine` },
     });
     const { exitCode, stdout } = await plan.run();
     expect(exitCode).toBe(6);
-    expect(stdout).toMatch(/stray.txt.*add them to the task's surface/s);
+    expect(stdout).toMatch(/stray.txt.*dwp answer T-a --allow stray.txt/s);
     expect(plan.repo.git("rev-parse", PLAN_BRANCH)).toBe(plan.repo.git("rev-parse", "main"));
-    expect(plan.repo.git("log", "--all", "--format=%h", "--", "stray.txt")).toBe("");
+    expect(plan.repo.git("log", "--all", "--not", "main", "--format=%h", "--", "stray.txt")).toBe("");
     expect(plan.repo.read(`${/still in (.*)\./.exec(stdout)[1]}/stray.txt`)).toBe("x\n");
   });
 

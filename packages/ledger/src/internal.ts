@@ -43,6 +43,7 @@ export {
   poolDeclared,
   taskDone,
 } from "./records/statements.ts";
+export { personTold, stopAsked } from "./records/steering.ts";
 export { checkKey, isAgreement, TERMINAL_MARKER } from "./records/vocabulary.ts";
 export {
   describeDoubts,
@@ -67,13 +68,14 @@ export {
   invariantSettings,
   variablesInWorkspace,
 } from "./verbs/check-settings.ts";
+export { setClosed } from "./verbs/close.ts";
 export { completeCommit, judgeCompletion } from "./verbs/complete.ts";
 export { findReusableRun, otherCommandRefusal } from "./verbs/gate.ts";
 export { rollJournal, writeSnapshot } from "./verbs/maintain.ts";
 export { personActor } from "./verbs/person.ts";
 export { repairJournal } from "./verbs/repair.ts";
 export { withStagedLog } from "./verbs/staged-log.ts";
-export { startAtCommit } from "./verbs/start.ts";
+export { reopenTask, startAtCommit } from "./verbs/start.ts";
 export { withLockOf } from "./write/access.ts";
 export { type Question, type Raised, raise, resolutionOf, type Signature } from "./write/escalations.ts";
 export { openForWork, type Transaction, transact } from "./write/transaction.ts";

@@ -41,6 +41,7 @@ declare module "@dwp/wire/internal/refusal-codes" {
       | "out_of_scope"
       | "plan_ambiguous"
       | "plan_name_mismatch"
+      | "plan_closed"
       | "plan_not_found"
       | "prerequisite_open"
       | "protected_path_changed"

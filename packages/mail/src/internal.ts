@@ -16,4 +16,5 @@ export { fileLeadMail } from "./messages/lead-mail.ts";
 export { awaitedBy, postReply } from "./post/asks.ts";
 export { LANE_VOCABULARY, letterOf } from "./post/letter.ts";
 export { LEAD } from "./post/participant.ts";
+export { isRunning, STOP_TOPIC } from "./steer/request.ts";
 export { judgeAgain } from "./steer/statements.ts";

@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { nameOf, previewPlan, readLink } from "@dwp/authoring/internal";
 import { isFile, readText } from "@dwp/io";
-import { isPlanComplete, listPlans, locatePlan, openPlan, plansDirOf } from "@dwp/ledger";
-import { hasContract } from "@dwp/ledger/folder";
+import { isPlanComplete, locatePlan, openPlan, plansDirOf } from "@dwp/ledger";
+import { activePlans, hasContract } from "@dwp/ledger/folder";
 import { isTaskDone } from "@dwp/ledger/queries";
 import { Refusal, unlessRefused } from "@dwp/wire";
 import { shellWord } from "@dwp/wire/shell";
@@ -32,7 +32,7 @@ export async function currentPlan({ cwd, env, plan }: Where): Promise<CurrentPla
     if (file === undefined) throw noPlanFile(plan);
     return read(file, dir, cwd);
   }
-  const dirs = listPlans(plansDirOf(cwd, env)).flatMap(({ dir }) =>
+  const dirs = activePlans(plansDirOf(cwd, env)).flatMap(({ dir }) =>
     unlessRefused(() => fileOf(dir)) ? dir : [],
   );
   // One file may have served plan after plan, and now describes only the last of them.

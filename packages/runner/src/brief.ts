@@ -3,6 +3,7 @@ import type { Task } from "@dwp/contract";
 import { someOf } from "@dwp/wire";
 import { type BriefSection, bullets, clipped, paragraphs, prose, renderBrief } from "./briefs/sections.ts";
 import { judgementSection, planSection, type Terms, whatIsWanted } from "./briefs/terms.ts";
+import { toldSections } from "./briefs/told.ts";
 import type { AgentPlace } from "./runs/launch.ts";
 import { scopeRules } from "./work/scope.ts";
 
@@ -46,6 +47,7 @@ export function composeBrief(plan: Terms, request: BriefRequest): string {
         text: paragraphs(prose(assignment), whatIsWanted(plan, task)),
       },
       judgementSection(plan, task),
+      ...toldSections(plan, task, isReader),
       ...history,
       planSection(plan),
       ...sections,

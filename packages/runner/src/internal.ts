@@ -12,6 +12,15 @@ export { keptPath } from "./runs/kept.ts";
 export { type AgentPlace, launchAgent, transportOf } from "./runs/launch.ts";
 export { stopRun } from "./runs/watch.ts";
 export { type Integration, integrate } from "./work/integrate.ts";
+export {
+  findLeftovers,
+  type JudgedLeftover,
+  judgeLeftovers,
+  type KeptFor,
+  type PlanLeftovers,
+  removeLeftovers,
+  sizeText,
+} from "./work/leftovers.ts";
 export { refreshTermsOf } from "./work/refresh.ts";
 export { boundsOf, inScopeOf, scopeRefusal } from "./work/scope.ts";
 export {

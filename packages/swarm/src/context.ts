@@ -41,6 +41,10 @@ export interface Lead {
   /** The checkouts in which only such runs have taken place. */
   readonly checkouts: Set<string>;
   rerunAt?: Situation["rerunAt"];
+  /** By task: what ends its writer's latest turn. */
+  readonly turns: Map<string, AbortController>;
+  /** The journal's next seq when the run was started. */
+  readonly startedAtSeq: number;
   /** The person's checkout when the run began. */
   readonly checkoutAtStart: CheckoutState;
   /** Aborts when the steps must end: the lead is stopping, handing over, or deposed. */

@@ -29,6 +29,7 @@ export { commitRefreshed, leftoverNamesOf, type RefreshTerms } from "./capture/r
 export { isCache, isManifest } from "./file-kinds.ts";
 export { commitAt, locateRepository } from "./git/repository.ts";
 export { editedCommit } from "./git/scratch-index.ts";
+export { holdsUnmerged, type Leftover, leftoversOn, removeLeftover } from "./leftovers.ts";
 export {
   captureCheckout,
   type LinkedWorktree,

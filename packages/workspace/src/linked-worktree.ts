@@ -68,7 +68,7 @@ export async function retireLinkedWorktree(
   return saved;
 }
 
-function holdsMore(shelf: Shelf, path: string, captured: string): Promise<boolean> {
+export function holdsMore(shelf: Shelf, path: string, captured: string): Promise<boolean> {
   return asWorkspace(shelf, path, async (workspace) => {
     const { edited, added, hidden, submodules } = await survey(workspace, captured, 0);
     const others = await tryGit(path, ["ls-files", "--others", "--exclude-standard"]);

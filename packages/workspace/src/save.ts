@@ -44,6 +44,18 @@ export async function vacate(workspace: Workspace): Promise<Saved[]> {
   return saved;
 }
 
+/** Whether an agent has left anything in the workspace that the note's `work` lacks. */
+export async function holdsUnsaved(workspace: Workspace, { work, ready_at }: Note): Promise<boolean> {
+  const found = await survey(workspace, work, ready_at);
+  const others = [
+    ...(await changedSubmodules(found.submodules)),
+    ...(await nestedRepositories(workspace, found)),
+  ];
+  if ([found.edited, found.deleted, found.added, found.hidden, others].flat().length > 0) return true;
+  const own = ["rev-list", "-1", "--all", "--reflog", ...NOT_THEIRS];
+  return mayHoldCommits(workspace.path) && (await askOwnGit(workspace.path, own)) !== "";
+}
+
 /** Gives a commit a ref that is no branch, and is never published. */
 export async function saveCommit(repository: Repository, label: string, commit: string): Promise<string> {
   const ref = `${SAVED_REFS}${label}-${commit.slice(0, 8)}`;

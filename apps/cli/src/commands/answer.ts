@@ -7,6 +7,7 @@ import { defineCommand, type Outcome } from "../shell/command.ts";
 import { usageError } from "../shell/usage.ts";
 import { planRef, stepForPlan, WRITE_OPTIONS } from "./shared/plan.ts";
 import { allowPaths } from "./steer/allow.ts";
+import { sequelOf } from "./steer/sequel.ts";
 import { confirmSpeaker, howSaid, speakerOf } from "./steer/speaker.ts";
 
 interface Reply {
@@ -59,7 +60,7 @@ export const command = defineCommand({
     const lines = [
       `Answered ${asked.class} for ${asked.task ?? "the plan"}, at seq ${seq}${howSaid(speaker)}.`,
       ...scopeReminder(plan, asked).map(forPlan),
-      `Next: ${forPlan("dwp run, or by hand dwp next")}`,
+      `Next: ${(await sequelOf(ref, asked.task, session)).next}`,
     ];
     return {
       text: lines.join("\n"),

@@ -1,10 +1,12 @@
 import { findRepositoryRoot } from "@dwp/io";
-import { listPlans, type PlanFolder, plansDirOf } from "@dwp/ledger";
+import { type PlanFolder, plansDirOf } from "@dwp/ledger";
+import { activePlans } from "@dwp/ledger/folder";
 import { stepForPlan } from "@dwp/ledger/internal";
 import { AGENT_NAMES } from "../setup/agent-names.ts";
 import { findLauncher, type Installation } from "../setup/launcher.ts";
 import { type Diagnosis, examine } from "./diagnosis.ts";
 import { agentDiagnoses, configDiagnoses, gitDiagnoses, programDiagnoses } from "./installation.ts";
+import { leftoverDiagnoses } from "./leftovers.ts";
 import { planDiagnoses } from "./plans.ts";
 
 /** What `dwp doctor --json` prints. */
@@ -18,13 +20,14 @@ export interface Health {
 export async function diagnose(installation: Installation, oldestNode: string): Promise<Health> {
   const root = findRepositoryRoot(installation.cwd);
   const launcher = await findLauncher(installation);
-  const plans = listPlans(plansDirOf(installation.cwd, installation.env));
+  const plans = activePlans(plansDirOf(installation.cwd, installation.env));
   const groups = await Promise.all([
     programDiagnoses(launcher, installation, oldestNode),
     examine("git", () => gitDiagnoses(root)),
     examine("config", () => configDiagnoses(root, installation)),
     ...AGENT_NAMES.map((agent) => examine(agent, () => agentDiagnoses(root, agent, launcher, installation))),
     ...plans.map((plan) => planDiagnoses(plan, installation)),
+    examine("left over", () => leftoverDiagnoses(installation)),
   ]);
   const checks = groups.flat();
   const problems = checks.filter(({ state }) => state === "problem");

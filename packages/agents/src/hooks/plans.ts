@@ -1,14 +1,6 @@
 /* No flag tells a hook its plan, and a repository may have several. */
-import {
-  isPlanComplete,
-  listPlans,
-  openPlan,
-  type Plan,
-  type PlanRef,
-  plansDirOf,
-  taskStates,
-} from "@dwp/ledger";
-import { locatePlanAndRoot } from "@dwp/ledger/folder";
+import { isPlanComplete, openPlan, type Plan, type PlanRef, plansDirOf, taskStates } from "@dwp/ledger";
+import { activePlans, locatePlanAndRoot } from "@dwp/ledger/folder";
 import { callerName } from "@dwp/succession";
 import { isRefusal, unlessRefused } from "@dwp/wire";
 import type { HookSession } from "./request.ts";
@@ -32,7 +24,7 @@ export function isAmbiguous(error: unknown): boolean {
 
 /** Leaves out those that cannot be opened. */
 export function unfinishedPlans({ cwd, env }: HookSession): Plan[] {
-  return listPlans(plansDirOf(cwd, env)).flatMap((folder) => {
+  return activePlans(plansDirOf(cwd, env)).flatMap((folder) => {
     const plan = unlessRefused(() => openPlan(folder));
     return plan && !isPlanComplete(plan) ? [plan] : [];
   });

@@ -1,7 +1,7 @@
 import { join, relative, resolve } from "node:path";
 import { isFile, readJsonFile, writeAtomic } from "@dwp/io";
-import { listPlans, type PlanFolder } from "@dwp/ledger";
-import { rootOf } from "@dwp/ledger/folder";
+import type { PlanFolder } from "@dwp/ledger";
+import { activePlans, rootOf } from "@dwp/ledger/folder";
 import { prettyJson, Refusal } from "@dwp/wire";
 import { validate } from "@dwp/wire/schema";
 import * as z from "zod/mini";
@@ -42,7 +42,7 @@ export function writeLink(dir: string, { file, contractId }: Link): void {
 
 /** The newest, since one file may be reused for plan after plan. */
 export function planLinkedTo(plansDir: string, file: string): PlanFolder | undefined {
-  return listPlans(plansDir).findLast(({ dir }) => readLink(dir)?.file === file);
+  return activePlans(plansDir).findLast(({ dir }) => readLink(dir)?.file === file);
 }
 
 export function hasLink(dir: string): boolean {

@@ -1,8 +1,8 @@
 import { basename, join, relative, resolve } from "node:path";
 import { type Contract, planAmendment, policyOf, readDraft } from "@dwp/contract";
 import { isFile } from "@dwp/io";
-import { listPlans, locatePlan, openPlan, type Plan, type PlanRef, plansDirOf } from "@dwp/ledger";
-import { hasContract, MANIFEST_FILE, rootOf, unusableFolderRefusal } from "@dwp/ledger/folder";
+import { locatePlan, openPlan, type Plan, type PlanRef, plansDirOf } from "@dwp/ledger";
+import { activePlans, hasContract, MANIFEST_FILE, rootOf, unusableFolderRefusal } from "@dwp/ledger/folder";
 import { isTaskDone, liveApproval, storedContract } from "@dwp/ledger/queries";
 import { instantOf, orRefusal, orThrow, Refusal } from "@dwp/wire";
 import { shellWord } from "@dwp/wire/shell";
@@ -46,7 +46,7 @@ const NO_CHANGE = { changes: [], invalidated: [], reopened: [] };
 export function planToApprove(file: string | undefined, { cwd, env }: Invocation): string {
   const plansDir = plansDirOf(cwd, env);
   if (file === undefined) {
-    const [waiting, another] = listPlans(plansDir).filter(({ dir }) => hasLink(dir) && !hasContract(dir));
+    const [waiting, another] = activePlans(plansDir).filter(({ dir }) => hasLink(dir) && !hasContract(dir));
     return waiting && !another && !env.DWP_PLAN ? waiting.dir : locatePlan(undefined, cwd, env);
   }
   const linked = planLinkedTo(plansDir, resolve(cwd, file));

@@ -1,6 +1,7 @@
 // Where plans are, and what a plan's folder holds. Nothing here writes.
 export { foreignPlansBeside } from "../locate/locate.ts";
 export { locatePlanAndRoot, selectorOf } from "../locate/selector.ts";
+export { activePlans, closedRefusal, isClosed } from "../plans/closed.ts";
 export {
   EXPORT_MANIFEST,
   EXPORT_SCHEMA,

@@ -1,6 +1,7 @@
 import { basename, dirname, resolve } from "node:path";
 import { isDirectory, isFile } from "@dwp/io";
 import { isRefusal, orRefusal, Refusal, someOf } from "@dwp/wire";
+import { activePlans } from "../plans/closed.ts";
 import { liveContract } from "../plans/contracts.ts";
 import { folderRefusal, hasContract } from "../plans/folder.ts";
 import { openPlan } from "../plans/open.ts";
@@ -24,7 +25,7 @@ export function locatePlan(given: string | undefined, cwd: string, env: NodeJS.P
 
 /** Why each plan beside this one cannot be opened, for those of another generation. */
 export function foreignPlansBeside(dir: string): string[] {
-  return listPlans(dirname(dir)).flatMap((folder) => {
+  return activePlans(dirname(dir)).flatMap((folder) => {
     const refusal = folder.dir === dir ? undefined : generationRefusal(folder.dir);
     return refusal ? [refusal.message] : [];
   });
@@ -38,11 +39,11 @@ function generationRefusal(dir: string): Refusal | undefined {
 type Standing = "unfinished" | "unapproved" | "finished" | "foreign";
 
 function defaultPlan(plansDir: string): string {
-  const plans = listPlans(plansDir);
+  const plans = activePlans(plansDir);
   if (!plans[0])
     throw new Refusal({
       code: "plan_not_found",
-      message: `There is no plan in ${plansDir}.`,
+      message: `There is no plan in ${plansDir}${listPlans(plansDir)[0] ? " that is not closed" : ""}.`,
       next: "Make one with `dwp new`.",
     });
   if (plans.length === 1) return plans[0].dir;

@@ -18,6 +18,7 @@ import {
   scopeWarning,
   taskDone,
 } from "./statements.ts";
+import { recordSteering } from "./steering.ts";
 import type { InvariantResult, Records } from "./types.ts";
 import { REVIEW_STATES, runKey } from "./vocabulary.ts";
 
@@ -34,6 +35,7 @@ export function recordObservation(records: Records, event: JournalEvent<"observa
     if (pool)
       records.pool = { digest: pool.digest, authority: event.actor.identity, confirmed: isConfirmed(entry) };
     recordHandoff(records, entry);
+    recordSteering(records, entry);
     recordScrutiny(records.scrutinies, entry);
     const signed = criterionSignedOff.read(entry);
     if (signed) records.signedOff.set(signed.criterion, seq);

@@ -25,6 +25,7 @@ export const recordsFold: Fold<Records> = {
     escalations: new Map(),
     reconciliations: new Map(),
     packets: new Map(),
+    told: new Map(),
     scrutinies: new Map(),
     signedOff: new Map(),
   }),

@@ -22,6 +22,8 @@ export const startMark = defineMark(() =>
     saved: optionalText(),
     /** Present if an agent has worked in the unfinished attempt that this one continues. */
     agent: optionalText(),
+    /** Present if the person has opened a done task again, whose merge still stands. */
+    merged: optionalText(),
   }),
 );
 

@@ -3,6 +3,7 @@
 import type { Fold } from "@dwp/journal";
 import { defineStatement } from "@dwp/journal/internal";
 import * as z from "zod/mini";
+import { startMark } from "./marks.ts";
 import { taskDone } from "./statements.ts";
 
 /** `commit` merges the work of the delegation `id` with `onto`. `files` are those that it changes, if they are few. */
@@ -49,6 +50,6 @@ export const mergesFold: Fold<Map<string, TaskMerge>> = {
     const hasFailed = event.type === "gate_run" && event.exit_code !== 0;
     const rejected = hasFailed ? event.task : event.type === "refusal" ? event.subject : undefined;
     if (rejected && merges.get(rejected)?.isAccepted === false) merges.delete(rejected);
-    if (event.type === "task_start") merges.delete(event.task);
+    if (event.type === "task_start" && !startMark.read(entry)?.merged) merges.delete(event.task);
   },
 };

@@ -34,12 +34,24 @@ export interface Records {
   readonly scrutinies: Map<string, Scrutiny>;
   /** The criteria of no task that a person has signed off, each with the seq. */
   readonly signedOff: Map<string, number>;
+  /** By task, oldest first: what the person has told its agents. */
+  readonly told: Map<string, readonly Told[]>;
+  /** The newest request to stop the run. */
+  stop?: { readonly seq: number; readonly by: Actor; readonly now: boolean };
   review?: RecordedReview;
   /** The newest declaration of the plan's accounts. */
   pool?: DeclaredPool;
   /** The commit at which the plan's first task started. */
   base?: string;
   lastStartSeq?: number;
+}
+
+export interface Told {
+  readonly seq: number;
+  readonly ts: string;
+  /** An agent, if it relayed the words. */
+  readonly by: Actor;
+  readonly text: string;
 }
 
 export interface Approval {

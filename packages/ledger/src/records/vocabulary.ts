@@ -40,7 +40,15 @@ export function criteriaNamedIn(...texts: string[]): string[] {
 }
 
 /** The topics of escalations that every `dwp run` looks at afresh, so that nobody has to answer them. */
-const CIRCUMSTANCES = ["capacity", "accounts", "budget", "checkout", "contract", "verify"] as const;
+const CIRCUMSTANCES = [
+  "capacity",
+  "accounts",
+  "budget",
+  "checkout",
+  "contract",
+  "verify",
+  "stopped",
+] as const;
 
 export type Circumstance = (typeof CIRCUMSTANCES)[number];
 

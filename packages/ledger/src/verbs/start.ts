@@ -5,6 +5,7 @@ import type { Actor } from "@dwp/journal";
 import { orThrow, Refusal, someOf } from "@dwp/wire";
 import { keepStartTime } from "../check/kept-runs.ts";
 import type { Plan, PlanRef } from "../plans/open.ts";
+import { mergesFold } from "../records/merges.ts";
 import { PATHS_RECORDED, protectedAtStart } from "../records/statements.ts";
 import type { Attempt } from "../records/types.ts";
 import { protectedAtStartMessage } from "../rules/caveats.ts";
@@ -70,19 +71,47 @@ export function startAtCommit(
   { task: name, commit, restart, actor }: { task: string; commit: string; restart?: boolean; actor: Actor },
 ): Promise<void> {
   return transact(ref, {}, (transaction) => {
-    const { plan, append } = transaction;
+    const { plan } = transaction;
     const task = orThrow(findTask(plan, name));
-    const earlier = plan.records.attempts.get(task.id);
-    if (earlier?.ours && !restart) return;
+    if (plan.records.attempts.get(task.id)?.ours && !restart) return;
     assertMayStart(transaction, task);
-    const fingerprint = { revision: keptOrigin(earlier)?.revision ?? commit, dirty: "" };
-    append({
-      type: "task_start",
-      task: task.id,
-      fingerprint,
-      actor,
-      mark: { baseline: commit, head: commit },
-    });
+    openAtCommit(transaction, task, commit, actor);
+  });
+}
+
+/**
+ * Opens a done task again, whatever has become of its prerequisites. Its merge stays on record, for it is still on the
+ * branch. The plan must have been opened with `mergesFold`.
+ */
+export async function reopenTask(
+  ref: PlanRef,
+  transaction: Transaction,
+  task: Task,
+  actor: Actor,
+): Promise<void> {
+  const merges = transaction.plan.history.stateOf(mergesFold);
+  const newest = merges.has(task.id) ? [...merges.values()].at(-1) : undefined;
+  if (newest) openAtCommit(transaction, task, newest.commit, actor, "yes");
+  else await openAttempt(ref, transaction, task, actor);
+}
+
+function openAtCommit(
+  { plan, append }: Transaction,
+  task: Task,
+  commit: string,
+  actor: Actor,
+  merged?: "yes",
+): void {
+  const fingerprint = {
+    revision: keptOrigin(plan.records.attempts.get(task.id))?.revision ?? commit,
+    dirty: "",
+  };
+  append({
+    type: "task_start",
+    task: task.id,
+    fingerprint,
+    actor,
+    mark: { baseline: commit, head: commit, merged },
   });
 }
 

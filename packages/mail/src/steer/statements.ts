@@ -2,5 +2,7 @@
 import { defineStatement } from "@dwp/journal/internal";
 import * as z from "zod/mini";
 
-/** If the task's last turn finished, that work is judged again, and no agent is started for it first. */
-export const judgeAgain = defineStatement("judge-again", () => z.object({ task: z.string() }));
+/** If the task's last turn finished, or its work is `merged` already, that work is judged again with no agent first. */
+export const judgeAgain = defineStatement("judge-again", () =>
+  z.object({ task: z.string(), merged: z.optional(z.boolean()) }),
+);

@@ -6,7 +6,7 @@ import type { Plan } from "@dwp/ledger";
 import { markdownFence } from "@dwp/wire/markdown";
 import { type BriefSection, bullets, paragraphs, prose } from "./sections.ts";
 
-export type Terms = Pick<Plan, "contract" | "index" | "policy" | "root">;
+export type Terms = Pick<Plan, "contract" | "index" | "policy" | "root"> & Partial<Pick<Plan, "records">>;
 
 export function whatIsWanted({ policy }: Terms, task: Task): string {
   const { description, read = [] } = policy.tasks?.[task.id] ?? {};

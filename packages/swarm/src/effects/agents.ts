@@ -13,6 +13,7 @@ import type { EffectOf, Happening } from "../rules/effects.ts";
 import { isDamage, needOfRefusal } from "../rules/needs.ts";
 import { progressOf } from "../rules/progress.ts";
 import { nextRunId } from "../rules/runs.ts";
+import { mayLaunch } from "../rules/steering.ts";
 import { writerBrief } from "./brief.ts";
 import { captureLane, laneOf } from "./lanes.ts";
 import { readMail } from "./mail.ts";
@@ -21,9 +22,11 @@ import { packetOfRun, takeUpPacket } from "./packets.ts";
 export async function launchWriter(
   lead: Lead,
   { step, lane }: EffectOf<"launch_writer">,
-): Promise<Happening> {
+): Promise<Happening | undefined> {
   const { task, account } = step;
   const plan = readPlan(lead.ref);
+  if (!mayLaunch(plan, task.id, lead.startedAtSeq)) return undefined;
+  lead.turns.set(task.id, new AbortController());
   const workspace = lead.workspaces.claim("lane", task.id);
   const { path, cwd } = workspace;
   const worktree = { path, cwd, branch: branchOf(plan, task.id), base: noteOf(workspace)?.base ?? lead.tip };
@@ -40,7 +43,7 @@ export async function launchWriter(
     const launch = { id, task: task.id, account, place, brief, packet: packet?.file };
     const run = await launchAgent(lead.ref, { ...launch, abilities: lead.abilities });
     lend(workspace, id);
-    return { kind: "launched", step, run };
+    return { kind: "launched", step, run, briefSeq: plan.history.nextSeq };
   } catch (error) {
     const mayGoOnSerially =
       step.place === "lane" && error instanceof DelegationRefused && !needOfRefusal(error);
@@ -50,11 +53,13 @@ export async function launchWriter(
 }
 
 export async function attendAgent(lead: Lead, { step, run }: EffectOf<"attend">): Promise<Happening> {
+  const turn = step.kind === "work" ? lead.turns.get(run.task) : undefined;
+  const signal = turn ? AbortSignal.any([lead.signal, turn.signal]) : lead.signal;
   return {
     kind: "agent_stopped",
     step,
     run,
-    handoff: await attend(lead, readPlan(lead.ref), run, step.account),
+    handoff: await attend({ ...lead, signal }, readPlan(lead.ref), run, step.account),
   };
 }
 

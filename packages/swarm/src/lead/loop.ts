@@ -11,6 +11,7 @@ import { type Move, nextMove, type Situation } from "../rules/moves.ts";
 import { afterJudgements } from "../rules/questions.ts";
 import type { RunResult } from "../rules/results.ts";
 import { staffOf } from "../rules/staffing.ts";
+import { mustEndTurn, stopOfRun } from "../rules/steering.ts";
 import { Reporter } from "./reporter.ts";
 import { RunningSteps } from "./running-steps.ts";
 import { Wakeup } from "./wakeup.ts";
@@ -43,6 +44,10 @@ export async function leadPlan(lead: Lead, halt: () => void): Promise<RunResult>
       const situation = await look(loop, wakeup.takePending() ? undefined : known);
       await loop.reporter.report(situation, steps.withTimes);
       const move = nextMove(situation);
+      if (move.kind === "park" && situation.running.length > 0) {
+        halt();
+        await steps.allEnded();
+      }
       const result = await act(loop, situation.plan, move);
       if (result) return result;
       known = move.kind === "begin" && steps.has(move.step) ? situation.plan : undefined;
@@ -62,6 +67,7 @@ async function look({ lead, steps }: Loop, known: Plan | undefined): Promise<Sit
   const { running, holds } = steps.state();
   await execute(lead, [{ kind: "read_mail" }]);
   let plan = known ?? readPlan(lead.ref);
+  for (const [task, turn] of lead.turns) if (mustEndTurn(plan, task)) turn.abort();
   const sequels = afterJudgements(plan);
   await execute(lead, sequels);
   if (sequels.length > 0) plan = readPlan(lead.ref);
@@ -75,6 +81,7 @@ async function look({ lead, steps }: Loop, known: Plan | undefined): Promise<Sit
     ...{ plan, running, holds, lanes, staff, standbys, tip, rerunAt },
     queue: lead.queue.prune({ plan, tip, running }),
     checks: lead.slots.limit,
+    stop: stopOfRun(plan, lead.startedAtSeq),
     abilities: lead.abilities.abilities,
     now: Date.now(),
     horizonMs: horizonSeconds * 1000,

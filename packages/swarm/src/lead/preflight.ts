@@ -7,6 +7,7 @@ import type { Task } from "@dwp/contract";
 import { delegationsOf, isOpen } from "@dwp/delegation";
 import { isAncestor } from "@dwp/io/git";
 import { locatePlan, type Plan, type PlanRef } from "@dwp/ledger";
+import { closedRefusal } from "@dwp/ledger/folder";
 import { isLeadsRun } from "@dwp/ledger/internal";
 import { contractRevisions, isTaskDone } from "@dwp/ledger/queries";
 import {
@@ -61,7 +62,7 @@ async function checkPlan(ref: PlanRef, options: RunOptions, cluster?: Store): Pr
   if (isDelegate(env)) throw depthRefusal("lead a plan");
   orThrow(lanesRefusal(options.lanes) ?? checksLimitRefusal(options.checks));
   const plan = readPlan(ref);
-  orThrow(approvalRefusal(plan, "error"));
+  orThrow(closedRefusal(plan) ?? approvalRefusal(plan, "error"));
   const abilities = await effectiveAbilities({ repository: plan.root, env });
   const host = thisMachine(plan, env);
   const survey: AgentHost["survey"] = async (pool) =>

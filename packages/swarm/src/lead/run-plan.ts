@@ -135,6 +135,8 @@ async function openTerm(
     queue: new MergeQueue(workspaces),
     slots: new CheckSlots(options.checks ?? options.lanes ?? DEFAULT_LANES),
     runs: new Map(),
+    turns: new Map(),
+    startedAtSeq: plan.history.nextSeq,
     checkouts: new Set(),
     signal: AbortSignal.any([halt, leadership.signal, ...(options.signal ? [options.signal] : [])]),
     tip: "",

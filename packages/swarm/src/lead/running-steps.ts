@@ -79,8 +79,8 @@ export class RunningSteps {
   async #recover(step: Step, error: unknown): Promise<void> {
     const task = ownerOf(step);
     if (this.#lead.signal.aborted || !(error instanceof Refusal)) throw error;
-    // An amendment came while a gate ran, and the step is simply due again.
-    if (isRefusal(error, "run_superseded")) return;
+    // An amendment came while a gate ran, or a prerequisite was opened again. The step is simply due later.
+    if (isRefusal(error, "run_superseded", "prerequisite_open")) return;
     if (isRefusal(error, "git_failed", "git_killed")) {
       const failures = (this.#gitFailures.get(task) ?? 0) + 1;
       this.#gitFailures.set(task, failures);

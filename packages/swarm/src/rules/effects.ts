@@ -160,7 +160,13 @@ export type Happening =
   | { readonly kind: "step_begun"; readonly step: Step }
   | { readonly kind: "lane_opened"; readonly step: WorkStep; readonly lane: OpenLane }
   | { readonly kind: "launch_refused"; readonly step: WorkStep; readonly refusal: Refusal }
-  | { readonly kind: "launched"; readonly step: WorkStep | ReviewStep; readonly run: Run }
+  /** `briefSeq` is the first seq of the journal that a writer's brief does not know. */
+  | {
+      readonly kind: "launched";
+      readonly step: WorkStep | ReviewStep;
+      readonly run: Run;
+      readonly briefSeq?: number;
+    }
   | {
       readonly kind: "agent_stopped";
       readonly step: WorkStep | ReviewStep;

@@ -82,7 +82,8 @@ function afterWithholding(plan: Plan, task: Task, turn: Turn, refusal: Refusal):
   const strays = straysOf(plan, task, turn);
   if (strays.length === 0) return refuse(task, refusal, `${refusal.next} ${whereabouts}`);
   const { knownStrays = [] } = progressOf(plan, task.id);
-  if (!strays.some((path) => knownStrays.includes(path))) return refuse(task, refusal, PUT_BACK);
+  if (!strays.some((path) => knownStrays.includes(path)))
+    return refuse(task, refusal, `${PUT_BACK} ${whereabouts}`);
   const lines = [
     `${task.id} was sent back, and still changes files that it may not: ${someOf(strays)}`,
     `The edits are on no branch, but in ${turn.lane}.`,

@@ -8,6 +8,7 @@ import { type Effect, type HappeningOf, type Known, say } from "./effects.ts";
 import { faultOfMerge, namingLeftOut, refuse, UNFIXABLE } from "./faults.ts";
 import { judgementsDue } from "./needs.ts";
 import { failing, queued } from "./queue.ts";
+import { ifToldTooLate } from "./steering.ts";
 
 /** The refusals of a gate or of `complete` that an agent can fix. */
 const FIXABLE = [
@@ -54,12 +55,13 @@ export function afterRefusal({ plan }: Known, { work, refusal }: HappeningOf<"wo
   return [failing(work, asks.length > 0 ? asks : refuse(task, refusal))];
 }
 
-export function afterLanding(_known: Known, { candidate }: HappeningOf<"landed">): Effect[] {
+export function afterLanding({ plan }: Known, { candidate }: HappeningOf<"landed">): Effect[] {
   const task = candidate.task.id;
   return [
     // What has been reported must outlive this machine.
     { kind: "publish" },
     say("done", "done", task),
+    ...ifToldTooLate(plan, task),
     { kind: "close_mailbox", task },
     { kind: "clear_tasks", tasks: [task] },
   ];

@@ -20,6 +20,7 @@ import { isFinalReviewDue, isReviewDue } from "./reviews.ts";
 import { unconcludedRuns, wasSerial } from "./runs.ts";
 import { budgetOf } from "./setbacks.ts";
 import { hasReviewer, placeOf, reviewerFor, type Staff, writerFor } from "./staffing.ts";
+import { needOfStop, type Stop } from "./steering.ts";
 import { hasAgent, type Lane, laneOf, ownerOf, runsChecks, type Step } from "./step.ts";
 import { suiteStep } from "./suite.ts";
 import { REVIEW_TOPIC } from "./topics.ts";
@@ -30,6 +31,8 @@ export interface Situation extends QueueState {
   readonly rerunAt?: { readonly commit: string; readonly contractId: string };
   /** By a step's owner: why its last step could not go ahead. A hold lasts until another step has got somewhere. */
   readonly holds: ReadonlyMap<string, Question>;
+  /** The person's request to stop this run. */
+  readonly stop?: Stop;
   readonly staff: Staff;
   readonly abilities: Abilities;
   /** The successors that are standing by, in order. */
@@ -48,16 +51,19 @@ export type Move =
   | { readonly kind: "wait"; readonly until?: number; readonly why?: NoAccount }
   | { readonly kind: "hand_over"; readonly to: string }
   | { readonly kind: "finish" }
+  /** Steps that are still running are ended first. */
   | { readonly kind: "park"; readonly needs: readonly Question[] };
 
 /** Another plan's lease ends with no event that we could hear. */
 const LEASE_LOOK_MS = 2000;
 
 export function nextMove(situation: Situation): Move {
-  const { plan, running, standbys } = situation;
+  const { plan, running, standbys, stop } = situation;
   if (standbys[0] && isOwnAccountCritical(situation.staff)) return { kind: "hand_over", to: standbys[0] };
   const [unconcluded] = conclusionsDue(situation);
   if (unconcluded) return { kind: "begin", step: unconcluded };
+  if (stop)
+    return running.length > 0 && !stop.now ? { kind: "wait" } : { kind: "park", needs: [needOfStop(stop)] };
   const isHalted = openEscalations(plan).some(
     ({ task, topic }) => !task && !isCircumstance(topic) && topic !== REVIEW_TOPIC,
   );

@@ -2,7 +2,7 @@
 import type { Actor, Entry, Fold, JournalEvent } from "@dwp/journal";
 import { defineMark, defineStatement, type FactsOf } from "@dwp/journal/internal";
 import type { Plan } from "@dwp/ledger";
-import { agentStarted, checkTried, taskDone } from "@dwp/ledger/internal";
+import { agentStarted, checkTried, personTold, stopAsked, taskDone } from "@dwp/ledger/internal";
 import { judgeAgain } from "@dwp/mail/internal";
 import { straysIn } from "@dwp/runner/internal";
 import * as z from "zod/mini";
@@ -66,6 +66,9 @@ export const movedInPlace = defineStatement("moved-in-place", () =>
   z.object({ task: z.string(), reason: z.string() }),
 );
 
+/** The brief of the task's latest agent knows the journal only up to this seq, and the person has spoken since. */
+export const briefedAt = defineStatement("briefed-at", () => z.object({ task: z.string(), seq: z.number() }));
+
 export const reviewMark = defineMark(() =>
   z.object({
     review: z.string(),
@@ -92,6 +95,13 @@ export interface Progress {
   isMidTurn?: boolean;
   /** When its latest agent was started. */
   launchSeq?: number;
+  /** The first seq that this agent's brief does not know. */
+  briefSeq?: number;
+  /** When the person last told it something, and last asked for its turn to end. */
+  toldSeq?: number;
+  interruptSeq?: number;
+  /** No agent has been given the person's latest words, so its work is not finished. */
+  hasUnheardWords?: boolean;
   feedback?: Feedback;
   review?: LatestReview;
   /** Its lane was refused or failed, so it goes on in the serial lane. */
@@ -133,6 +143,7 @@ export const progressFold: Fold<SwarmState> = {
     else if (event.type === "observation") {
       recordReview(state, event, entry);
       recordStatement(state, entry);
+      recordSteering(state, entry);
     }
   },
 };
@@ -169,12 +180,6 @@ function recordStatement(state: SwarmState, entry: Entry): void {
     progress.knowsHidden ||= feedback.names_hidden;
   }
 
-  const again = judgeAgain.read(entry);
-  if (again) {
-    const progress = edit(state, again.task);
-    if (progress.last?.ending === "finished" && !progress.isMidTurn) progress.finished = progress.last;
-  }
-
   const moved = movedInPlace.read(entry);
   if (moved) edit(state, moved.task).isInPlace = true;
 
@@ -182,7 +187,37 @@ function recordStatement(state: SwarmState, entry: Entry): void {
   if (tried) edit(state, tried.task).wasTried = true;
 
   const done = taskDone.read(entry);
-  if (done) state.tasks.set(done.task, { ...untouched(), wasTried: true });
+  if (done) {
+    const { hasUnheardWords } = edit(state, done.task);
+    state.tasks.set(done.task, { ...untouched(), wasTried: true, hasUnheardWords });
+  }
+}
+
+function recordSteering(state: SwarmState, entry: Entry): void {
+  const { seq } = entry.event;
+  const started = agentStarted.read(entry);
+  if (started) Object.assign(edit(state, started.task), { briefSeq: seq, hasUnheardWords: false });
+
+  const briefed = briefedAt.read(entry);
+  if (briefed) {
+    const progress = edit(state, briefed.task);
+    progress.briefSeq = briefed.seq;
+    progress.hasUnheardWords = (progress.toldSeq ?? -1) >= briefed.seq;
+  }
+
+  const told = personTold.read(entry);
+  if (told)
+    Object.assign(edit(state, told.task), { toldSeq: seq, hasUnheardWords: true, finished: undefined });
+
+  const { task, now } = told ?? stopAsked.read(entry) ?? {};
+  if (task && now) edit(state, task).interruptSeq = seq;
+
+  const again = judgeAgain.read(entry);
+  if (!again) return;
+  const progress = edit(state, again.task);
+  const last = again.merged ? ({ task: again.task, ending: "finished" } as const) : progress.last;
+  if (last?.ending === "finished" && !progress.isMidTurn && !progress.hasUnheardWords)
+    progress.finished = last;
 }
 
 function recordTurn(state: SwarmState, turn: Turn, ts: string): void {
@@ -192,7 +227,7 @@ function recordTurn(state: SwarmState, turn: Turn, ts: string): void {
   if (account && reason?.startsWith("capacity_")) state.drainedAt.set(account, ts);
   progress.last = turn;
   progress.isMidTurn = false;
-  progress.finished = ending === "finished" ? turn : undefined;
+  progress.finished = ending === "finished" && !progress.hasUnheardWords ? turn : undefined;
   // A limit costs an account its rest, which is bound enough.
   if (reason === "usage_limit" && account) progress.limited = new Set(progress.limited).add(account);
   else if (ending === "handoff" || ending === "mail") progress.interruptions += 1;

@@ -2,7 +2,7 @@
 
 import { type Escalation, openEscalations, type Plan } from "@dwp/ledger";
 import { attemptOf, closureOf, escalationsOf, invariantStandings, isTaskDone } from "@dwp/ledger/queries";
-import { SCOPE_TOPIC } from "@dwp/mail/internal";
+import { SCOPE_TOPIC, STOP_TOPIC } from "@dwp/mail/internal";
 import { type Effect, record } from "./effects.ts";
 import { hasStrays } from "./faults.ts";
 import { isAgreement, isJudgement } from "./topics.ts";
@@ -22,6 +22,9 @@ function sequelOf(plan: Plan, asked: Escalation): Effect[] {
   const { topic = "", answer } = asked;
   const task = plan.index.tasks.get(asked.task ?? "");
   const attempt = attemptOf(plan, asked.task ?? "");
+  // The person stopped it while its work was being landed.
+  if (task && topic === STOP_TOPIC && !answer && isTaskDone(plan, task))
+    return [{ kind: "withdraw", questions: [asked] }];
   if (task && topic === SCOPE_TOPIC && !answer)
     return hasStrays(plan, task) ? [] : [{ kind: "withdraw", questions: [asked] }];
   if (!task || !attempt || !isJudgement(topic)) return [];

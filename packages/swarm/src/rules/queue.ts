@@ -5,6 +5,7 @@
  * The queue is a guess about the future, so nothing of it is stored: a new lead starts with an empty one.
  */
 import { openEscalations } from "@dwp/ledger";
+import { openPrerequisites } from "@dwp/ledger/queries";
 import type { Effect, Known, QueueEntry } from "./effects.ts";
 import { progressOf } from "./progress.ts";
 import type { Step } from "./step.ts";
@@ -22,7 +23,8 @@ export function standingEntries({ plan, tip, queue, running }: QueueState): Queu
     const step = running.find((one) => one.task?.id === task.id);
     const { finished } = progressOf(plan, task.id);
     const isSameWork = finished !== undefined && finished.id === turn.id && finished.commit === turn.commit;
-    const isCurrent = isSameWork && contractId === plan.contractId && !blocked.has(task.id);
+    const isReady = !blocked.has(task.id) && openPrerequisites(plan, task).length === 0;
+    const isCurrent = isSameWork && contractId === plan.contractId && isReady;
     // One that is being landed must keep the next from landing too.
     const stands = step?.kind === "settle" || (isCurrent && (step !== undefined || atHead !== undefined));
     if (stands && onto === topOf(standing, tip)) standing.push(entry);

@@ -4,6 +4,7 @@ import { redactSecrets } from "@dwp/io";
 import type { Plan } from "@dwp/ledger";
 import { PATHS_RECORDED } from "@dwp/ledger/internal";
 import { attemptOf, escalationsOf, isCircumstance } from "@dwp/ledger/queries";
+import { STOP_TOPIC } from "@dwp/mail/internal";
 import { type Collected, leftOutRecords } from "@dwp/runner/internal";
 import { cut, someOf } from "@dwp/wire";
 import type { Captured } from "@dwp/workspace";
@@ -11,6 +12,7 @@ import { type Effect, type HappeningOf, type Known, record, say, type TurnEnded 
 import { needOfDamage } from "./needs.ts";
 import { movedInPlace, progressOf, type Turn, turnEnded } from "./progress.ts";
 import { withdrawing } from "./questions.ts";
+import { afterBriefing } from "./steering.ts";
 
 /** Agents that only hand on, or only write to each other, would otherwise go on for ever. */
 const MOST_INTERRUPTIONS = 8;
@@ -39,12 +41,13 @@ export function afterLaunchRefused(
   return toSerialLane(step.task.id, refusal.message, env);
 }
 
-export function afterLaunch({ plan }: Known, { step, run }: HappeningOf<"launched">): Effect[] {
+export function afterLaunch({ plan }: Known, { step, run, briefSeq }: HappeningOf<"launched">): Effect[] {
   const where = step.kind === "work" && (step.place === "lane" ? "a lane" : "the serial lane");
   return [
     ...(where ? [say("launch", `${run.account} works in ${where}`, run.task)] : []),
     // Work is going on again, so what had stopped the plan no longer does.
     ...withdrawing(plan, isCircumstance),
+    ...(briefSeq === undefined ? [] : afterBriefing(plan, run.task, briefSeq)),
     { kind: "attend", step, run },
   ];
 }
@@ -110,7 +113,8 @@ function endingOf(plan: Plan, { collected, handoff, damage, hasUnreadMail }: Tur
   const { run, outcome } = collected;
   const { launchSeq = Infinity, interruptions } = progressOf(plan, run.task);
   const hasEscalated = escalationsOf(plan).some(
-    ({ task, seq, answer }) => task === run.task && (seq > launchSeq || !answer),
+    ({ task, topic, seq, answer }) =>
+      task === run.task && topic !== STOP_TOPIC && (seq > launchSeq || !answer),
   );
   if (hasEscalated) return "blocked";
   if (outcome.status === "failed" || outcome.status === "unavailable") return outcome.status;

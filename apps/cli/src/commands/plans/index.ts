@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
 import { listPlans, type PlanFolder, plansDirOf } from "@dwp/ledger";
-import { selectPlan } from "@dwp/ledger/folder";
+import { isClosed, selectPlan } from "@dwp/ledger/folder";
 import { allocatePlan } from "@dwp/ledger/internal";
 import { type CommandGroup, defineCommand, type OptionValues, type Session } from "../../shell/command.ts";
 import { pull, push } from "./exchange.ts";
+import { clean, close } from "./retire.ts";
 
 const PLANS_DIR = {
   "plans-dir": { value: "DIR", help: "the folder of plans (default: the repository's .dwp/plans)" },
@@ -49,8 +50,8 @@ const list = defineCommand({
 });
 
 export const command: CommandGroup = {
-  summary: "Number, find and list plans, or exchange one with a git remote",
-  verbs: { allocate, resolve: resolveSelector, list, push, pull },
+  summary: "Number, find, list and retire plans, or exchange one with a git remote",
+  verbs: { allocate, resolve: resolveSelector, list, close, clean, push, pull },
 };
 
 function plansDir({ "plans-dir": given }: OptionValues<typeof PLANS_DIR>, { cwd, env }: Session): string {
@@ -58,5 +59,5 @@ function plansDir({ "plans-dir": given }: OptionValues<typeof PLANS_DIR>, { cwd,
 }
 
 function describe({ name, dir, id, slug }: PlanFolder): object {
-  return { name, path: dir, id: id ?? null, slug };
+  return { name, path: dir, id: id ?? null, slug, ...(isClosed(dir) && { closed: true }) };
 }

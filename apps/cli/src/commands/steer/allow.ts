@@ -5,6 +5,7 @@ import { someOf } from "@dwp/wire";
 import type { Outcome, Session } from "../../shell/command.ts";
 import { usageError } from "../../shell/usage.ts";
 import { stepForPlan } from "../shared/plan.ts";
+import { sequelOf } from "./sequel.ts";
 import { type Claim, confirmSpeaker, howSaid } from "./speaker.ts";
 
 interface Request extends Claim {
@@ -41,7 +42,7 @@ export async function allowPaths(ref: PlanRef, request: Request, session: Sessio
       ? `Amended ${contract.plan} to revision ${contract.revision}${howSaid(speaker)}.${isEdited ? ` ${name} says the same.` : ""}`
       : `${task} may already change ${someOf(paths)}, so the plan was not amended.`,
     ...(isJudgedAgain ? [`The work of ${task} will be judged again as it is.`] : []),
-    `Next: ${stepForPlan("dwp run, or by hand dwp next", ref.dir, session)}`,
+    `Next: ${(await sequelOf(ref, task, session)).next}`,
   ];
   return {
     text: lines.join("\n"),
