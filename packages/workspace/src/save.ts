@@ -6,6 +6,7 @@ import { explained, isDirectory, secretsInFile } from "@dwp/io";
 import { git, gitBytes } from "@dwp/io/git";
 import { countOf, isRefusal, someOf } from "@dwp/wire";
 import { askOwnGit, mayHoldCommits, NOT_THEIRS } from "./capture/agents-git.ts";
+import { isAsCaptured } from "./capture/as-captured.ts";
 import { LARGEST_FILE_MIB } from "./capture/screen.ts";
 import { type Survey, survey } from "./capture/survey.ts";
 import { isCache } from "./file-kinds.ts";
@@ -36,8 +37,10 @@ export async function discard(workspace: Workspace): Promise<Saved[]> {
 export async function vacate(workspace: Workspace): Promise<Saved[]> {
   const note = noteOf(workspace);
   const touched = note ? touchedCopies(workspace, note.ready_at) : [];
-  const saved =
-    note?.run !== undefined && isDirectory(workspace.path) ? await saveAgentsWork(workspace, note) : [];
+  const wasLent = note?.run !== undefined && isDirectory(workspace.path);
+  const isPlain =
+    !wasLent || (touched.length === 0 && (await isAsCaptured(workspace, note).catch(() => false)));
+  const saved = isPlain ? [] : await saveAgentsWork(workspace, note);
   workspace.repository.signal?.throwIfAborted();
   for (const name of touched) await rm(pathIn(workspace.path, name), { recursive: true, force: true });
   await rm(notePath(workspace.dir), { force: true });
