@@ -1,7 +1,7 @@
 import { schedulingOf, type Task } from "@dwp/contract";
 import { surfacesOverlap } from "@dwp/io";
-import { closuresOf, type Plan, taskStates } from "@dwp/ledger";
-import { approvalsOf, hasStarted, isTaskDone } from "@dwp/ledger/queries";
+import { closuresOf, openEscalations, type Plan } from "@dwp/ledger";
+import { approvalsOf, hasStarted, isTaskDone, openPrerequisites } from "@dwp/ledger/queries";
 
 export interface ReadyTask {
   readonly task: string;
@@ -14,15 +14,9 @@ export interface ReadyTask {
 
 /** The unfinished tasks that can be worked on now, started ones included, longest wait first. */
 export function readyTasks(plan: Plan): ReadyTask[] {
-  const states = taskStates(plan);
   const threshold = schedulingOf(plan.contract).starvation_threshold_events;
-  const isWorkable = ({ id, gate_intent, prerequisites }: Task): boolean =>
-    (states.get(id) === "ready" || states.get(id) === "in_progress") &&
-    gate_intent.length > 0 &&
-    prerequisites.every((prerequisite) => states.get(prerequisite) === "done");
-
   return plan.contract.tasks
-    .filter(isWorkable)
+    .filter(readinessIn(plan))
     .map((task) => ({ task: task.id, since: waitingSince(plan, task) }))
     .sort((a, b) => a.since - b.since)
     .map(({ task, since }, index) => {
@@ -37,6 +31,16 @@ export function readyTasks(plan: Plan): ReadyTask[] {
         aging: isStarved ? { threshold: String(threshold), waiting_since_seq: since } : null,
       };
     });
+}
+
+/** Says of a task whether it can be worked on now. */
+export function readinessIn(plan: Plan): (task: Task) => boolean {
+  const blocked = new Set(openEscalations(plan).map(({ task }) => task));
+  return (task) =>
+    task.gate_intent.length > 0 &&
+    !blocked.has(task.id) &&
+    !isTaskDone(plan, task) &&
+    openPrerequisites(plan, task).length === 0;
 }
 
 /** Another task that is under way and may touch the same files. */

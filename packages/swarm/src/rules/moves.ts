@@ -5,15 +5,15 @@ import type { Abilities } from "@dwp/config";
 import type { Task } from "@dwp/contract";
 import { surfacesOverlap } from "@dwp/io";
 import { isPlanComplete, openEscalations } from "@dwp/ledger";
-import { isCircumstance } from "@dwp/ledger/queries";
+import { hasStarted, isCircumstance } from "@dwp/ledger/queries";
 import type { Question } from "@dwp/mail/internal";
 import { NoAccount } from "@dwp/pool";
 import { admitDispatch } from "@dwp/resources";
-import { readyTasks } from "@dwp/scheduler";
+import { readinessIn } from "@dwp/scheduler/internal";
 import { instantOf, Refusal } from "@dwp/wire";
 import { faultOfWork } from "./faults.ts";
 import { needOfAccounts, needsOfContract } from "./needs.ts";
-import { byUrgency } from "./priority.ts";
+import { inOrder, orderOf } from "./priority.ts";
 import { progressFold, progressOf } from "./progress.ts";
 import { hasRoomInQueue, type QueueState, settlementDue, topOf } from "./queue.ts";
 import { isFinalReviewDue, isReviewDue } from "./reviews.ts";
@@ -112,39 +112,46 @@ function* stepsDue(situation: Situation, isComplete: boolean): Generator<Step | 
   if (!suite && !running.some(({ kind }) => kind === "suite")) yield* finalReviewDue(situation);
 }
 
+/** It looks only at the tasks that have begun and at those next in line, so a plan's size costs nothing here. */
 function* taskStepsDue(situation: Situation): Generator<Step | NoAccount> {
   const { plan, running, queue, lanes } = situation;
   const busy = running.flatMap(({ task }) => task ?? []);
   const busyIds = new Set(busy.map(({ id }) => id));
+  const isReady = readinessIn(plan);
   // A task is done in the journal a moment before it has been published and its lane cleared.
-  const isFree = ({ id, prerequisites }: Task): boolean =>
-    !busyIds.has(id) && !prerequisites.some((one) => busyIds.has(one));
-  const ready = byUrgency(
-    plan,
-    readyTasks(plan)
-      .map(({ task }) => plan.index.tasks.get(task) as Task)
-      .filter(isFree),
-  );
-  const isFinished = ({ id }: Task): boolean => progressOf(plan, id).finished !== undefined;
-  const finished = ready.filter(isFinished);
+  const isFree = (task: Task): boolean =>
+    isReady(task) && ![task.id, ...task.prerequisites].some((id) => busyIds.has(id));
+  const { tasks: known } = plan.history.stateOf(progressFold);
+  const begun = inOrder(plan, known.keys(), isFree);
+  const finished = begun.filter(({ id }) => progressOf(plan, id).finished);
   const unqueued = finished.filter(({ id }) => !queue.some(({ task }) => task.id === id));
   for (const task of unqueued) yield stepOfFinished(situation, task);
 
   // Work that piles up unmerged is built on an ever older tree.
   if (unqueued.length > lanes && !hasRoomInQueue(situation, situation.checks)) return;
-  yield* beginningsDue(
-    situation,
-    ready.filter((task) => !isFinished(task)),
-    [...busy, ...finished],
-  );
+  const next = beginnings(situation, [...busy, ...finished]);
+  const unfinished = begun.filter((task) => !finished.includes(task));
+  for (const task of unfinished.filter(({ id }) => hasStarted(plan, id))) yield* next(task) ?? [];
+  const { parallel, serial } = orderOf(plan);
+  for (const line of [parallel, serial]) {
+    for (const task of line) {
+      const steps = isFree(task) && !hasStarted(plan, task.id) ? next(task) : [];
+      if (!steps) break;
+      yield* steps;
+    }
+  }
+  // A free lane does not wait for the checks of a more urgent task.
+  for (const task of unfinished) yield* next(task) ?? [];
 }
 
-/** The checks of the tasks that are next in line are tried while the lanes are busy, so that no lane waits for that. */
-function* beginningsDue(
+/**
+ * Gives the step, if any, with which a task would go on, and nothing if there is no room for such a task. The checks
+ * of those next in line are tried while the lanes are busy, so that no lane waits for that.
+ */
+function beginnings(
   situation: Situation,
-  tasks: readonly Task[],
   inFlight: readonly Task[],
-): Generator<Step | NoAccount> {
+): (task: Task) => (Step | NoAccount)[] | undefined {
   const { plan, running, holds, lanes } = situation;
   // The tasks of the serial lane may change the same files, so each begins from the merged work of the last.
   const isSerialFree =
@@ -154,16 +161,14 @@ function* beginningsDue(
   const free = roomIn(situation, "lane");
   const reach = free + (hasFreeCheckSlot(situation) ? lanes : 0);
   let inLine = running.filter((step) => step.kind === "try" && !laneOf(step)).length;
-  for (const task of tasks) {
-    if (!isSerialFree && free === 0 && inLine >= reach) return;
+  return (task) => {
     const place = plan.policy.tasks?.[task.id]?.child ? "child" : placeOf(plan, task, situation.staff);
-    const isPossible =
-      place === "in_place" ? isSerialFree : inLine < reach || (free > 0 && !isTryDue(plan, task));
-    if (!isPossible || inFlight.some((other) => surfacesOverlap(task.touched_surface, other.touched_surface)))
-      continue;
+    if (place === "in_place" ? !isSerialFree : inLine >= reach && (free === 0 || isTryDue(plan, task)))
+      return undefined;
+    if (inFlight.some((other) => surfacesOverlap(task.touched_surface, other.touched_surface))) return [];
     if (place !== "in_place" && !holds.has(task.id)) inLine += 1;
-    yield stepOfUnfinished(situation, task, place);
-  }
+    return [stepOfUnfinished(situation, task, place)];
+  };
 }
 
 function stepOfFinished({ plan, staff, queue, tip }: Situation, task: Task): Step | NoAccount {

@@ -1,31 +1,39 @@
+/* The order in which tasks are taken. It follows from the contract alone, so it is worked out once. */
 import type { Task } from "@dwp/contract";
 import type { Plan } from "@dwp/ledger";
-import { hasStarted } from "@dwp/ledger/queries";
 
-const chainsByOrder = new WeakMap<readonly Task[], ReadonlyMap<string, number>>();
-
-/**
- * Tasks that are under way first, then those with the longest chain of tasks behind them. Tasks that run one at a time
- * keep the order in which they were written, because people rely on it instead of saying `after`.
- */
-export function byUrgency(plan: Plan, tasks: readonly Task[]): Task[] {
-  const chains = chainsOf(plan.index.order);
-  const urgencyOf = ({ id, parallel_safe }: Task): number =>
-    (hasStarted(plan, id) ? plan.index.order.length : 0) + (parallel_safe ? (chains.get(id) ?? 0) : 0);
-  return tasks
-    .map((task) => ({ task, urgency: urgencyOf(task) }))
-    .sort((a, b) => b.urgency - a.urgency)
-    .map(({ task }) => task);
+interface Order {
+  /** Those that may have a lane of their own, the longest chain of tasks behind them first. */
+  readonly parallel: readonly Task[];
+  /** The others, as they were written, because people rely on that instead of saying `after`. */
+  readonly serial: readonly Task[];
+  readonly places: ReadonlyMap<string, number>;
 }
 
-/** By task: how many must follow it, one after another. */
-function chainsOf(order: readonly Task[]): ReadonlyMap<string, number> {
-  const known = chainsByOrder.get(order);
+const orders = new WeakMap<Plan["contract"], Order>();
+
+export function orderOf({ contract, index, policy }: Plan): Order {
+  const known = orders.get(contract);
   if (known) return known;
   const chains = new Map<string, number>();
-  for (const { id, prerequisites } of order.toReversed())
-    for (const earlier of prerequisites)
-      chains.set(earlier, Math.max(chains.get(earlier) ?? 0, (chains.get(id) ?? 0) + 1));
-  chainsByOrder.set(order, chains);
-  return chains;
+  const chainOf = (id: string): number => chains.get(id) ?? 0;
+  for (const { id, prerequisites } of index.order.toReversed())
+    for (const earlier of prerequisites) chains.set(earlier, Math.max(chainOf(earlier), chainOf(id) + 1));
+  const isSerial = ({ id, parallel_safe }: Task): boolean => !parallel_safe && !policy.tasks?.[id]?.child;
+  const parallel = contract.tasks
+    .filter((task) => !isSerial(task))
+    .sort((a, b) => chainOf(b.id) - chainOf(a.id));
+  const serial = contract.tasks.filter(isSerial);
+  const order = { parallel, serial, places: new Map([...parallel, ...serial].map(({ id }, at) => [id, at])) };
+  orders.set(contract, order);
+  return order;
+}
+
+/** An id that the plan no longer has is left out. */
+export function inOrder(plan: Plan, ids: Iterable<string>, isWanted: (task: Task) => boolean): Task[] {
+  const { places } = orderOf(plan);
+  return [...ids]
+    .flatMap((id) => plan.index.tasks.get(id) ?? [])
+    .filter(isWanted)
+    .sort((a, b) => (places.get(a.id) ?? 0) - (places.get(b.id) ?? 0));
 }
