@@ -7,7 +7,7 @@ import { draftDocument } from "#kit/plan.ts";
 import { describePublished, PUBLISHED } from "#kit/published.ts";
 import { Sandbox } from "#kit/sandbox.ts";
 import { listPlanFiles, verifyPlan } from "../src/index.ts";
-import { acknowledgeLostLogs, recordReview } from "../src/internal.ts";
+import { recordReview, repairPlan } from "../src/internal.ts";
 import { donePlan, startedPlan } from "./steps.ts";
 
 const unstamped = (contract: string) => contract.replace(/ "contract_id": "\w+",/, "");
@@ -95,7 +95,7 @@ describe("the journal", () => {
     rmSync(failure);
     plan.edit(pass, (text) => `${text} `);
     expect(await plan.findings()).toEqual(["log_missing", "log_edited"]);
-    expect(await acknowledgeLostLogs(plan.ref)).toHaveLength(2);
+    expect((await repairPlan(plan.ref)).acknowledged).toHaveLength(2);
     expect(await plan.findings()).toEqual(["log_edited"]);
     await plan.start("a", true);
     await plan.finish();

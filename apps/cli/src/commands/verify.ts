@@ -1,8 +1,8 @@
 import { isDirectory } from "@dwp/io";
-import { listPlans, type PlanRef, plansDirOf } from "@dwp/ledger";
+import { type PlanRef, plansDirOf } from "@dwp/ledger";
 import { type Verification, type VerifyOptions, verifyPlan } from "@dwp/outcomes";
-import type { Rerun } from "@dwp/outcomes/internal";
-import { countOf, isRefusal, Refusal, someOf } from "@dwp/wire";
+import { type Rerun, verifyAll } from "@dwp/outcomes/internal";
+import { countOf, Refusal, someOf } from "@dwp/wire";
 import { withPlanFlag } from "@dwp/wire/internal";
 import { defineCommand, type Session } from "../shell/command.ts";
 import { showFailure } from "./shared/gate-output.ts";
@@ -29,7 +29,7 @@ export const command = defineCommand({
     const verified =
       plan !== undefined || session.env.DWP_PLAN
         ? [await verifyPlan(refTo(plan), options)]
-        : await verifyEach(refTo, plansDirOf(repo ?? session.cwd, session.env), options, session);
+        : await verifyAll(plansDirOf(repo ?? session.cwd, session.env), refTo, options);
     const plans = verified.map((each) => withStepsFor(verified.length > 1 ? each.plan : plan, each));
     const ok = plans.every((verification) => verification.ok);
     return {
@@ -39,30 +39,6 @@ export const command = defineCommand({
     };
   },
 });
-
-/** A draft or a plan of another generation is named and passed over, but something has to be verified. */
-async function verifyEach(
-  refTo: (dir: string) => PlanRef,
-  plansDir: string,
-  options: VerifyOptions,
-  session: Session,
-): Promise<Verification[]> {
-  const verified: Verification[] = [];
-  for (const { dir } of listPlans(plansDir)) {
-    try {
-      verified.push(await verifyPlan(refTo(dir), options));
-    } catch (error) {
-      if (!isRefusal(error, "not_materialized", "other_generation")) throw error;
-      session.warn(error.message);
-    }
-  }
-  if (verified.length > 0) return verified;
-  throw new Refusal({
-    code: "plan_not_found",
-    message: `There is no plan to verify in ${plansDir}.`,
-    next: "Plans are git-ignored, so a fresh clone has none. Commit one with `dwp ledger export --dest DIR`, then: dwp verify --plan DIR --repo .",
-  });
-}
 
 function withStepsFor(plan: string | undefined, verification: Verification): Verification {
   const findings = verification.findings.map((finding) => ({

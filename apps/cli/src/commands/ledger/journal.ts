@@ -1,7 +1,7 @@
 import { JOURNAL_FILE, type JournalEvent } from "@dwp/journal";
 import { appendRaw, openPlan, projectSnapshot } from "@dwp/ledger";
-import { repairJournal, rollJournal } from "@dwp/ledger/internal";
-import { acknowledgeLostLogs } from "@dwp/outcomes/internal";
+import { rollJournal } from "@dwp/ledger/internal";
+import { repairPlan } from "@dwp/outcomes/internal";
 import type { JsonObject } from "@dwp/wire";
 import { defineCommand } from "../../shell/command.ts";
 import { HUMAN_NOTE_OPTION, humanMarker } from "../shared/confirm.ts";
@@ -84,9 +84,7 @@ export const repairCommand = defineCommand({
   summary: "Move damaged journal lines aside, and put any tampering on record",
   options: WRITE_OPTIONS,
   async run(options, session) {
-    const ref = planRef(options, session);
-    const { mended, keptAside, acknowledged: tampering } = await repairJournal(ref);
-    const acknowledged = [...tampering, ...(await acknowledgeLostLogs(ref))];
+    const { mended, keptAside, acknowledged } = await repairPlan(planRef(options, session));
     const done = [
       ...(mended === undefined ? [] : [mended]),
       ...keptAside.map((path) => `moved a damaged line to ${path}`),
