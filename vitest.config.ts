@@ -24,7 +24,7 @@ export default defineConfig({
     maxWorkers: 3,
     projects: [
       suite("main", ".test.ts", {
-        exclude: ["**/*.{agents,cluster,e2e,faults,packaging}.test.ts"],
+        exclude: ["**/*.{agents,cluster,e2e,faults,packaging,toolchains}.test.ts"],
         // Loading every package again for each file would take a third of the time.
         isolate: false,
       }),
@@ -32,6 +32,7 @@ export default defineConfig({
       suite("agents", ".agents.test.ts"),
       suite("cluster", ".cluster.test.ts"),
       suite("faults", ".faults.test.ts"),
+      suite("toolchains", ".toolchains.test.ts", { testTimeout: 600_000 }),
       suite("packaging", ".packaging.test.ts", {
         globalSetup: "test-fixtures/kit/release.ts",
         testTimeout: 600_000,

@@ -11,7 +11,7 @@ const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"
 const REQUIREMENTS = /^(dev-|test-)?requirements([-_](dev|tests?))?\.txt$/;
 
 export function python(folder: ProjectFolder): Toolchain | undefined {
-  const source = firstIn(folder, ...MANIFESTS, ...MANAGERS.map(({ lockfile }) => lockfile));
+  const source = firstIn(folder, ...MANAGERS.map(({ lockfile }) => lockfile), ...MANIFESTS);
   if (!source) return undefined;
   const manager = upwardsFrom(folder).flatMap((one) =>
     MANAGERS.filter(({ lockfile }) => firstIn(one, lockfile)),
