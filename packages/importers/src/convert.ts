@@ -3,6 +3,8 @@ import type { PlanFile } from "@dwp/authoring/v2";
 import { findSecret, redactSecrets } from "@dwp/io";
 import { cut, someOf } from "@dwp/wire";
 import { type ForeignPlan, type ForeignTask, keyMaker, type Note, paragraphs } from "./foreign.ts";
+import { checksNamedIn, wantsFailure } from "./markdown/commands.ts";
+import { filesNamedIn } from "./markdown/files.ts";
 import { orderTasks } from "./order.ts";
 
 export interface Surroundings {
@@ -34,7 +36,13 @@ type TaskEntry = PlanFile["tasks"][number];
 const LONGEST_TITLE = 120;
 
 export function convert(source: ForeignPlan, around: Surroundings): Converted {
-  const { tasks, notes } = orderTasks(source.tasks, (task) => around.all === true || !task.isFinished);
+  const { tasks: kept, notes } = orderTasks(source.tasks, (task) => around.all === true || !task.isFinished);
+  // Only now, since a tracker may hold thousands of finished tasks.
+  const tasks = kept.map((task) => ({
+    ...task,
+    files: task.files ?? filesNamedIn(task.words),
+    checks: task.checks ?? checksNamedIn(task.words),
+  }));
   const unique = keyMaker();
   const ids = new Map(tasks.map(({ key }, at) => [key, unique(idOf(key) || String(at + 1))]));
   const locate = locatorAmong(around.tracked);
@@ -111,7 +119,7 @@ function locatorAmong(tracked: readonly string[]): (path: string) => string {
 
 /** One note for them all: a test-first plan has many. */
 function failureNote(weak: readonly ForeignTask[]): Note[] {
-  const failing = weak.filter(({ wantsFailure }) => wantsFailure);
+  const failing = weak.filter(({ title, description }) => wantsFailure(`${title}\n${description}`));
   const keys = someOf(
     failing.map(({ key }) => key),
     20,
@@ -120,8 +128,8 @@ function failureNote(weak: readonly ForeignTask[]): Note[] {
   return failing[0] ? [{ ...failing[0].place, message }] : [];
 }
 
-function secretNote({ place, key, title, description, checks }: ForeignTask): Note[] {
-  const secret = findSecret([title, description, checks]);
+function secretNote({ place, key, title, description }: ForeignTask): Note[] {
+  const secret = findSecret([title, description]);
   return secret
     ? [{ ...place, message: `${key} holds what looks like ${secret.label}, which is blanked` }]
     : [];

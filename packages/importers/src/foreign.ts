@@ -28,11 +28,11 @@ export interface ForeignTask {
   readonly isFinished: boolean;
   readonly after: readonly string[];
   readonly isParallel?: boolean;
-  readonly files: readonly string[];
+  /** Its own Markdown, without its group's. Files and checks are looked for there, unless they are given below. */
+  readonly words: string;
+  readonly files?: readonly string[] | undefined;
+  readonly checks?: readonly string[] | undefined;
   readonly read?: readonly string[];
-  readonly checks: readonly string[];
-  /** It asks for tests that fail, so a passing test run cannot prove it. */
-  readonly wantsFailure?: boolean;
 }
 
 export interface ForeignPlan {

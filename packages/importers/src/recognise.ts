@@ -28,6 +28,8 @@ const USUAL_PLACES = [
   ),
 ];
 
+/** A syntax tree takes some hundred times the memory of its text. */
+const [MARKDOWN_MIB, JSON_MIB] = [0.5, 4];
 const STARTS_AS_JSON = /^\s*(\[\s*)?\{/;
 
 /** The file that holds the tasks, or that lists them. */
@@ -57,13 +59,14 @@ export function readForeignPlan(path: string, cwd: string): ForeignPlan | undefi
     taskFiles.length > 0 && !isFile(path) ? { name: relative(cwd, path), text: "" } : sourceAt(path);
   if (isOurs(source.text)) return undefined;
   if (isJsonLines(source)) return readBeadsLines(source);
-  if (/\.json$/i.test(path) || STARTS_AS_JSON.test(source.text)) return readJsonPlan(source, folder);
+  if (/\.json$/i.test(path) || STARTS_AS_JSON.test(source.text))
+    return readJsonPlan(bounded(source, JSON_MIB), folder);
 
-  const document = new MarkdownDocument(source);
+  const document = new MarkdownDocument(bounded(source, MARKDOWN_MIB));
   if (taskFiles.length === 0 && !hasTaskSections(document)) return readChecklist(document);
   const files = taskFiles
     .toSorted((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10))
-    .map((name) => sourceAt(join(folder, name)));
+    .map((name) => bounded(sourceAt(join(folder, name)), MARKDOWN_MIB));
   return readTaskSections(document, { files, state: jsonAt(join(folder, "state.json")) });
 }
 
@@ -81,6 +84,15 @@ function isOurs(text: string): boolean {
   const document = parseDocument(text, "");
   if (document instanceof Refusal) return /^\s*\{/.test(text) && /[{,]\s*"?goal"?\s*:/.test(text);
   return isJsonObject(document.value) && ("goal" in document.value || "spec_version" in document.value);
+}
+
+function bounded(source: SourceFile, mib: number): SourceFile {
+  if (Buffer.byteLength(source.text) <= mib * 2 ** 20) return source;
+  throw new Refusal({
+    code: "limit_exceeded",
+    message: `${source.name} is larger than ${mib} MiB, the limit for importing a plan of its kind.`,
+    next: "Copy the part that you want into a file of its own, and import that.",
+  });
 }
 
 function isJsonLines({ name, text }: SourceFile): boolean {

@@ -346,3 +346,11 @@ test.each([
   const folder = new Sandbox().write({ [name]: text });
   expect(readForeignPlan(folder.path(name), folder.root)).toBeUndefined();
 });
+
+test("a large file that is no plan is refused before it is parsed", () => {
+  expect(() => imported({ "log.txt": "k: 1\n".repeat(200_000) })).toThrow("larger than 0.5 MiB");
+});
+
+test("nesting that would overflow the stack is refused", () => {
+  expect(() => imported({ "a.md": `${">".repeat(300)} - [ ] x` })).toThrow("too deeply");
+});

@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import { effectiveAbilities } from "@dwp/abilities";
 import { enabledAddons, readConfig } from "@dwp/config";
+import { isDirectory } from "@dwp/io";
 import { headOf, tryGit } from "@dwp/io/git";
 import { whyUnavailable } from "@dwp/pool";
 import { isRefusal, someOf } from "@dwp/wire";
@@ -40,7 +42,9 @@ export async function gitDiagnoses(root: string): Promise<Diagnosis[]> {
   if (typeof gitDir === "object") return [problem("git", gitDir.message, gitDir.next)];
   if (gitDir === undefined)
     return [warning("git", `${version}, but this is no repository; ${needs}`, "git init")];
+  // The first draft makes the folder, which then ignores itself.
   const isIgnored =
+    !isDirectory(join(root, ".dwp/plans")) ||
     (await tryGit(root, ["check-ignore", "--quiet", "--no-index", ".dwp/plans/any"])) !== undefined;
   return [
     (await headOf(root))

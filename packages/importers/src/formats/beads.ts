@@ -3,7 +3,6 @@ import { byCodePoint, type JsonDocument, parseDocument, Refusal } from "@dwp/wir
 import { text } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { type ForeignPlan, labelled, type Note, paragraphs, type SourceFile } from "../foreign.ts";
-import { mentionsIn } from "../markdown/mentions.ts";
 import { checkedEntries, type Entries, entriesAt, keyField, labelOf, rankOf, textField } from "./entries.ts";
 
 const USUAL_PRIORITY = 2;
@@ -74,7 +73,7 @@ function planOf({ entries, notes }: Entries<Issue>): ForeignPlan {
       description: paragraphs(textOf(issue), ...background),
       isFinished: labelOf(issue.status) === "closed",
       after: blockers.flatMap(leavesOf).filter((id) => id !== issue.id),
-      ...mentionsIn(paragraphs(issue.title, textOf(issue))),
+      words: paragraphs(issue.title, textOf(issue)),
     };
   });
   const unknownLinks = leaves.flatMap(({ id, dependencies, place }) =>

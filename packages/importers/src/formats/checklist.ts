@@ -2,9 +2,8 @@
 import { redactSecrets, surfacesOverlap } from "@dwp/io";
 import { type ForeignPlan, type ForeignTask, type Format, keyMaker, paragraphs } from "../foreign.ts";
 import { type Box, boxesIn, isFinished, strayBoxes, withoutBoxes } from "../markdown/boxes.ts";
-import { wantsFailure } from "../markdown/commands.ts";
 import { lineageOf, type MarkdownDocument, plainLine, type Section } from "../markdown/document.ts";
-import { mentionsIn } from "../markdown/mentions.ts";
+import { filesNamedIn } from "../markdown/files.ts";
 
 /** `T012`, `T020a` or `1.2`, then marks such as `[P]` and `[US1]`. */
 const LABEL =
@@ -91,8 +90,8 @@ function taskOf(document: MarkdownDocument, box: Box, background: readonly strin
       ([, keys = ""]) => keys.match(/T\d+[a-z]?|\d+(?:\.\d+)+/g) ?? [],
     ),
     isParallel: marks.includes("[P]"),
-    ...mentionsIn(own),
-    wantsFailure: [own, ...background].some(wantsFailure),
+    words: own,
+    files: filesNamedIn(own),
   };
 }
 
@@ -118,7 +117,7 @@ function ordered(tasks: readonly ForeignTask[], entries: readonly Entry[]): Fore
     const joins =
       task.isParallel && tasks[at - 1]?.isParallel && entries[at - 1]?.section === entries[at]?.section;
     if (!joins) [before, group] = [group, []];
-    const rivals = group.filter(({ files }) => surfacesOverlap(files, task.files));
+    const rivals = group.filter(({ files = [] }) => surfacesOverlap(files, task.files ?? []));
     group.push(task);
     // "After 2.0" may be a version, but a name like T012 can only be a task.
     const named = task.after.filter((key) => keys.has(key) || key.startsWith("T"));

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/nursery/useExplicitReturnType: the types are inferred from the schemas
 /* What the JSON formats share: one bad entry is named by its line, and the others are still read. */
-import { ExactNumber, type FieldPath, isJsonObject, type JsonDocument, pathText } from "@dwp/wire";
+import { ExactNumber, type FieldPath, isJsonObject, type JsonDocument, pathText, Refusal } from "@dwp/wire";
 import { lineFinder } from "@dwp/wire/internal";
 import { validate } from "@dwp/wire/schema";
 import * as z from "zod/mini";
@@ -10,6 +10,8 @@ export interface Entries<T> {
   readonly entries: (T & { readonly place: Place })[];
   readonly notes: Note[];
 }
+
+const MOST_ENTRIES = 10_000;
 
 export const keyField = () => z.union([z.string(), z.number()], "must be a name or a number");
 export const textField = () => z.nullish(z.string());
@@ -37,6 +39,13 @@ export function entriesAt<T extends object>(
   values: readonly unknown[],
   schema: z.ZodMiniType<T>,
 ): Entries<T> {
+  if (values.length > MOST_ENTRIES) {
+    throw new Refusal({
+      code: "limit_exceeded",
+      message: `${document.source} lists more than 10,000 tasks.`,
+      next: "Copy those that you want into a file of their own, and import that.",
+    });
+  }
   const lineOf = lineFinder(document);
   const placed = values.map((value, at) => ({
     value,

@@ -3,7 +3,6 @@ import { type JsonDocument, type JsonObject, stringOf } from "@dwp/wire";
 import { text } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { type ForeignPlan, inSequence, keyMaker, labelled, paragraphs } from "../foreign.ts";
-import { mentionsIn } from "../markdown/mentions.ts";
 import { entriesAt, keyField, rankOf, textField } from "./entries.ts";
 
 const LAST = Number.MAX_SAFE_INTEGER;
@@ -39,7 +38,7 @@ export function readRalph(document: JsonDocument, prd: JsonObject): ForeignPlan 
         description,
         isFinished: story.passes === true,
         after: (story.dependsOn ?? []).map(String),
-        ...mentionsIn(paragraphs(story.title, description)),
+        words: paragraphs(story.title, description),
       };
     });
   const hasOwnOrder = tasks.some(({ after }) => after.length > 0);

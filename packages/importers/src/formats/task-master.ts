@@ -4,7 +4,6 @@ import { lineFinder } from "@dwp/wire/internal";
 import { text } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { type ForeignPlan, type ForeignTask, labelled, type Place, paragraphs } from "../foreign.ts";
-import { mentionsIn } from "../markdown/mentions.ts";
 import { entriesAt, keyField, labelOf, textField } from "./entries.ts";
 
 const FINISHED = /^(done|completed|cancell?ed)$/;
@@ -91,7 +90,7 @@ function taskOf(entry: Entry, ownerOf: (dependency: string | number) => string):
     description,
     isFinished: FINISHED.test(labelOf(entry.status)),
     after: [...(entry.dependencies ?? []), ...ofSubtasks].map(ownerOf).filter((other) => other !== key),
-    ...mentionsIn(paragraphs(entry.title, description)),
+    words: paragraphs(entry.title, description),
   };
 }
 

@@ -16,7 +16,6 @@ import { boxesIn, isFinished } from "../markdown/boxes.ts";
 import { checksDeclaredIn } from "../markdown/commands.ts";
 import { lineageOf, MarkdownDocument, plainLine, type Section } from "../markdown/document.ts";
 import { filesNamedIn } from "../markdown/files.ts";
-import { mentionsIn } from "../markdown/mentions.ts";
 
 export const TASK_FILE = /(?:^|\/)(\d+)\.task_[^/]*\.md$/;
 
@@ -128,9 +127,6 @@ function taskOf(document: MarkdownDocument, top: Section, all: readonly Section[
     );
   const under = (name: RegExp): string => textOf(sections.filter((section) => isUnder(name, section, top)));
 
-  const mentions = mentionsIn(
-    paragraphs(title, textOf(sections.filter((one) => !isUnder(READING, one, top)))),
-  );
   const [surface, declared] = [filesNamedIn(under(SURFACE)), checksDeclaredIn(under(VALIDATION))];
   const steps = sections.flatMap(({ blocks }) => boxesIn(document, blocks));
   return {
@@ -140,9 +136,10 @@ function taskOf(document: MarkdownDocument, top: Section, all: readonly Section[
     description: textOf(sections),
     isFinished: steps.length > 0 && steps.every((step) => isFinished(document, step)),
     after: [],
-    files: surface.length > 0 ? surface : mentions.files,
+    words: paragraphs(title, textOf(sections.filter((one) => !isUnder(READING, one, top)))),
+    files: surface.length > 0 ? surface : undefined,
     read: filesNamedIn(under(READING)),
-    checks: declared.length > 0 ? declared : mentions.checks,
+    checks: declared.length > 0 ? declared : undefined,
   };
 }
 

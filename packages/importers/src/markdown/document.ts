@@ -1,4 +1,5 @@
 /* A Markdown file as a tree that still knows its source, since text is carried over as it was written. */
+import { fitsNesting, Refusal } from "@dwp/wire";
 import type { Heading, Nodes, RootContent } from "mdast";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import type { Place, SourceFile } from "../foreign.ts";
@@ -12,6 +13,8 @@ export interface Section {
   readonly parent?: Section | undefined;
 }
 
+/** About fifty lists in each other. The readers recurse. */
+const DEEPEST = 200;
 const FRONT_MATTER = /^---\n(?:[\w-]+:.*\n)(?:.*\n)*?---(?=\n)/;
 
 export class MarkdownDocument {
@@ -25,6 +28,13 @@ export class MarkdownDocument {
       // Its lines stay, empty, so that the others keep their numbers.
       .replace(FRONT_MATTER, (matter) => matter.replace(/.+/g, ""));
     this.blocks = fromMarkdown(this.text).children.filter((block) => !isDecoration(block));
+    if (!fitsNesting(this.blocks, DEEPEST)) {
+      throw new Refusal({
+        code: "limit_exceeded",
+        message: `${name || "A task's text"} nests its lists or quotes too deeply.`,
+        next: "Flatten it and try again.",
+      });
+    }
   }
 
   placeOf(node: Nodes): Place {
