@@ -3,6 +3,7 @@ import { availableParallelism, cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { measure, median, type Result } from "./measure.ts";
+import { RUN_FIGURES } from "./runs.ts";
 import { SCENARIOS } from "./scenarios.ts";
 
 const { values: options } = parseArgs({
@@ -13,10 +14,13 @@ const { values: options } = parseArgs({
   },
 });
 const rounds = Number(options.rounds);
-const chosen = SCENARIOS.filter(({ name }) => new RegExp(options.only).test(name));
-if (chosen.length === 0 || !(rounds >= 1)) {
+const isChosen = ({ name }: { name: string }): boolean => new RegExp(options.only).test(name);
+const [chosen, figures] = [SCENARIOS.filter(isChosen), RUN_FIGURES.filter(isChosen)];
+if (chosen.length + figures.length === 0 || !(rounds >= 1)) {
   console.error("Usage: pnpm bench [--only PATTERN] [--rounds N] [--keep]");
-  console.error(`PATTERN is matched against: ${SCENARIOS.map(({ name }) => name).join(", ")}`);
+  console.error(
+    `PATTERN is matched against: ${[...SCENARIOS, ...RUN_FIGURES].map(({ name }) => name).join(", ")}`,
+  );
   process.exit(2);
 }
 
@@ -30,7 +34,14 @@ try {
     console.log(measured.map(rowOf).join("\n"));
     return measured;
   });
-  console.log(`\n${conditionsOf(results)}`);
+  if (results.length > 0) console.log(`\n${conditionsOf(results)}`);
+  if (figures.length > 0) console.log("\n| Work | Figure | Target | From |\n| --- | --: | --- | --- |");
+  for (const { work, target, measure } of figures) {
+    const { value, detail } = measure();
+    console.log(
+      `| ${work} | ${value.toFixed(2)} | ${target}${value <= target ? "" : " **missed**"} | ${detail} |`,
+    );
+  }
 } finally {
   if (options.keep) console.error(`The plans are in ${scratch}.`);
   else rmSync(scratch, { recursive: true, force: true });

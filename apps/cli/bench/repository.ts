@@ -4,18 +4,22 @@ import { dwp, time } from "./process.ts";
 
 export const PLAN_DIR = ".dwp/plans/PLAN_001_bench_plan";
 
-/** Tasks come in chains of this length, each task after the one before. */
-const CHAIN = 5;
+/** So quick that its time is left in a figure. */
+const AGENT = 'mkdir -p src && echo ok > "src/$DWP_TASK.txt"';
 
 interface Shape {
   readonly tasks: number;
   readonly files?: number;
   /** For every task. Default: a file of its own. */
   readonly touches?: string;
+  /** Tasks come in chains of this length, each task after the one before. */
+  readonly chain?: number;
+  readonly checkSeconds?: number;
 }
 
 /** A git repository in the working directory, with a `plan.yaml` of `tasks` tasks and `files` other files. */
-export function repository({ tasks, files = 20, touches }: Shape): string {
+export function repository(shape: Shape): string {
+  const { tasks, files = 20 } = shape;
   const root = resolve(mkdtempSync(`${tasks}-tasks-${files}-files-`));
   const lastHour = new Date(Date.now() - 3_600_000);
   for (let at = 0; at < files; at += 1) {
@@ -25,7 +29,7 @@ export function repository({ tasks, files = 20, touches }: Shape): string {
     utimesSync(path, lastHour, lastHour);
   }
   writeFile(join(root, ".gitignore"), ".dwp/\n");
-  writeFile(join(root, "plan.yaml"), planFile(tasks, touches));
+  writeFile(join(root, "plan.yaml"), planFile(shape));
   const git = (...args: string[]): unknown => time({ cwd: root, argv: ["git", ...args] });
   git("init");
   git("config", "user.name", "Bench");
@@ -42,18 +46,27 @@ export function approved(root: string): string {
   return root;
 }
 
+export function withAgents(root: string, { count = 4, seconds = 0 } = {}): string {
+  const command = ["/bin/sh", "-c", `${pause(seconds)}${AGENT}`];
+  for (let at = 0; at < count; at += 1)
+    time(dwp(root, "pool", "add", `agent-${at}`, "--kind", "command", "--enable", "--", ...command));
+  return root;
+}
+
+const pause = (seconds: number): string => (seconds > 0 ? `sleep ${seconds} && ` : "");
+
 export function writeFile(path: string, text: string): void {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text);
 }
 
-function planFile(count: number, touches: string | undefined): string {
+function planFile({ tasks: count, touches, chain = 5, checkSeconds = 0 }: Shape): string {
   const tasks = Array.from({ length: count }, (_, at) => [
     `  - id: part-${at}`,
     `    title: Build part ${at} of the importer`,
     `    touches: ${touches ?? `src/T-part-${at}.txt`}`,
-    `    check: grep ok src/T-part-${at}.txt`,
-    ...(at % CHAIN === 0 ? [] : [`    after: part-${at - 1}`]),
+    `    check: ${pause(checkSeconds)}grep ok src/T-part-${at}.txt`,
+    ...(at % chain === 0 ? [] : [`    after: part-${at - 1}`]),
   ]);
   const head = [
     "name: bench plan",

@@ -4,13 +4,11 @@ import { CACHE_DIR } from "@dwp/journal/internal";
 import { fillJournal } from "./journal.ts";
 import type { Probe, Scenario } from "./measure.ts";
 import { type Call, dwp, time } from "./process.ts";
-import { approved, PLAN_DIR, repository, writeFile } from "./repository.ts";
+import { approved, PLAN_DIR, repository, withAgents, writeFile } from "./repository.ts";
 
 type Targets = Pick<Probe, "target" | "targetMiB">;
 
 const NOTE = JSON.stringify({ statement: "The header's order has a test.", trust: "asserted" });
-/** So quick that its time is left in the figure. */
-const AGENT = 'mkdir -p src && echo ok > "src/$DWP_TASK.txt"';
 const EVENTS_PER_TASK = 10;
 
 export const SCENARIOS: readonly Scenario[] = [
@@ -32,6 +30,17 @@ function everyday(events: number, targets: Targets): Probe[] {
   const root = longPlan(events);
   const calls = {
     "ledger append": dwp(root, "ledger", "append", "--type", "observation", "--json", NOTE),
+    "ledger --plan P append": dwp(
+      root,
+      "ledger",
+      "--plan",
+      "1",
+      "append",
+      "--type",
+      "observation",
+      "--json",
+      NOTE,
+    ),
     status: dwp(root, "status"),
     "hook status-line": hook(root, "status-line"),
     "hook start": hook(root, "start"),
@@ -102,9 +111,7 @@ function gate(): Probe[] {
 }
 
 function run(tasks: number, target?: number): Probe[] {
-  const root = approved(repository({ tasks }));
-  for (const name of ["a", "b", "c", "d"])
-    time(dwp(root, "pool", "add", name, "--kind", "command", "--enable", "--", "/bin/sh", "-c", AGENT));
+  const root = withAgents(approved(repository({ tasks })));
   return [
     {
       work: `what \`run\` adds per task; 4 lanes, ${tasks} tasks`,

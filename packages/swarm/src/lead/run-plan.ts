@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import {
   catchUpWith,
   claimRemote,
@@ -141,6 +142,8 @@ async function openTerm(
     signal: AbortSignal.any([halt, leadership.signal, ...(options.signal ? [options.signal] : [])]),
     tip: "",
   };
+  // Every step, and every check that waits for a slot, listens to it.
+  setMaxListeners(0, lead.signal);
   return { lead, cluster };
 }
 
