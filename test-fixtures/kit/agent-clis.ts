@@ -36,6 +36,7 @@ export function agentHome({ url }: ModelServer, login: Login = "key") {
     TMPDIR: tmpdir(),
     ANTHROPIC_BASE_URL: url,
     GOOGLE_GEMINI_BASE_URL: url,
+    ...copilotProvider(url, login),
     // The scripted server is no proxy, so a request for any other host ends there.
     HTTP_PROXY: url,
     HTTPS_PROXY: url,
@@ -57,6 +58,7 @@ const KEYS = {
 const QUIET = {
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
   CLAUDE_CODE_MAX_RETRIES: "0",
+  COPILOT_AUTO_UPDATE: "false",
   DISABLE_AUTOUPDATER: "1",
   DISABLE_ERROR_REPORTING: "1",
   DISABLE_TELEMETRY: "1",
@@ -102,6 +104,15 @@ const geminiSettings = (login: Login) => ({
   telemetry: { enabled: false },
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: 1 },
 });
+
+const copilotProvider = (url: string, login: Login) =>
+  login !== "none" && {
+    COPILOT_OFFLINE: "true",
+    COPILOT_MODEL: "claude-sonnet-4-5",
+    COPILOT_PROVIDER_BASE_URL: url,
+    COPILOT_PROVIDER_TYPE: "anthropic",
+    COPILOT_PROVIDER_API_KEY: "dummy-key",
+  };
 
 const opencodeConfig = (url: string) => ({
   model: "anthropic/claude-sonnet-4-5",

@@ -9,6 +9,8 @@ export const AGENT_CLIS_DIR =
 
 const PINNED = {
   "@anthropic-ai/claude-code": "2.1.358",
+  "@anthropic-ai/sandbox-runtime": "0.0.84",
+  "@github/copilot": "1.0.102",
   "@google/gemini-cli": "0.72.0",
   "@openai/codex": "0.177.3",
   "opencode-ai": "1.19.5",

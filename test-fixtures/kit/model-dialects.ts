@@ -17,14 +17,25 @@ interface Dialect {
   quota(quota: Quota): Record<string, string>;
 }
 
-// OpenCode speaks Anthropic's API, with tools of its own in lower case.
+const ANTHROPIC_ERRORS: Record<number, string> = {
+  401: "authentication_error",
+  403: "permission_error",
+  404: "not_found_error",
+  429: "rate_limit_error",
+  500: "api_error",
+  503: "api_error",
+  529: "overloaded_error",
+};
+
+// OpenCode (`read`) and Copilot (`view`) speak Anthropic's API too, with tools of their own in lower case.
 const anthropic: Dialect = {
-  write: (path, content, tools) =>
-    tools.includes("read")
-      ? { name: "write", input: { filePath: path, content } }
-      : { name: "Write", input: { file_path: path, content } },
+  write(path, content, tools) {
+    if (tools.includes("view")) return { name: "create", input: { path, file_text: content } };
+    if (tools.includes("read")) return { name: "write", input: { filePath: path, content } };
+    return { name: "Write", input: { file_path: path, content } };
+  },
   run: (command, tools) => ({
-    name: tools.includes("read") ? "bash" : "Bash",
+    name: tools.includes("Read") ? "Bash" : "bash",
     input: { command, description: "Run it" },
   }),
   events({ id, usage, text, call }) {
@@ -50,7 +61,7 @@ const anthropic: Dialect = {
     ];
   },
   error(status) {
-    const type = { 401: "authentication_error", 429: "rate_limit_error" }[status] ?? "invalid_request_error";
+    const type = ANTHROPIC_ERRORS[status] ?? "invalid_request_error";
     return { type: "error", error: { type, message: `Scripted ${type}` } };
   },
   quota: ({ usedPct, resetsAt }) => ({
@@ -69,7 +80,7 @@ const openai: Dialect = {
     const patch = `*** Begin Patch\n*** Add File: ${path}\n${lines}\n*** End Patch`;
     return this.run(`apply_patch <<'PATCH'\n${patch}\nPATCH`, tools);
   },
-  run: (cmd) => ({ name: "exec_command", input: { cmd, login: false } }),
+  run: (cmd) => ({ name: "exec_command", input: { cmd } }),
   events({ id, usage, text, call }) {
     const { input, ...named } = call ?? {};
     const item = call
@@ -117,6 +128,7 @@ const gemini: Dialect = {
     return [chunk];
   },
   error(code) {
+    if (code >= 500) return { error: { code, message: "The model is overloaded.", status: "UNAVAILABLE" } };
     if (code !== 429) return { error: { code, message: "Scripted error", status: "INVALID_ARGUMENT" } };
     // A daily quota, since Gemini CLI retries any other for minutes.
     const violations = [{ quotaId: "GenerateRequestsPerDayPerProjectPerModel" }];

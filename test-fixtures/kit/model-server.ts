@@ -12,6 +12,8 @@ export type Turn = (
   | { run: string }
   | { call: Call }
   | { status: number; body?: object }
+  /** `drop` cuts the connection, and `silence` never answers. */
+  | { fault: "drop" | "silence" }
 ) & { quota?: Quota; usage?: Usage; headers?: Record<string, string> };
 
 export interface ModelRequest {
@@ -62,13 +64,10 @@ export type ModelServer = Awaited<ReturnType<typeof modelServer>>;
 
 function answer(response: ServerResponse, request: ModelRequest, turn: Turn, id: string) {
   const dialect = DIALECTS[request.api];
+  if ("fault" in turn) return turn.fault === "drop" && response.destroy();
   const headers = { ...(turn.quota && dialect.quota(turn.quota)), ...turn.headers };
   if ("status" in turn) {
-    response.writeHead(turn.status, {
-      "content-type": "application/json",
-      "retry-after-ms": "1",
-      ...headers,
-    });
+    response.writeHead(turn.status, { "content-type": "application/json", ...headers });
     return response.end(JSON.stringify(turn.body ?? dialect.error(turn.status, turn.quota?.resetsAt)));
   }
   const content = "text" in turn ? { text: turn.text } : { call: callOf(turn, request) };
@@ -79,7 +78,10 @@ function answer(response: ServerResponse, request: ModelRequest, turn: Turn, id:
   return response.end();
 }
 
-function callOf(turn: Exclude<Turn, { text: string } | { status: number }>, { api, tools }: ModelRequest) {
+function callOf(
+  turn: Exclude<Turn, { text: string } | { status: number } | { fault: string }>,
+  { api, tools }: ModelRequest,
+) {
   if ("write" in turn) return DIALECTS[api].write(turn.write, turn.content, tools);
   return "run" in turn ? DIALECTS[api].run(turn.run, tools) : turn.call;
 }

@@ -6,4 +6,4 @@ export { stamped } from "./identity.ts";
 export { lintContract } from "./lint.ts";
 export { followsManifest, isLockedBy, LOCKFILES, type Lockfile, lockfileAt } from "./lockfiles.ts";
 export { policyDependency } from "./policy.ts";
-export { comparison, retries, variables } from "./policy-shape.ts";
+export { comparison, host, retries, tier, variables } from "./policy-shape.ts";

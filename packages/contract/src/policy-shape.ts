@@ -23,6 +23,9 @@ export function policySchema() {
     shell: z.optional(z.enum(["bash", "sh"])),
     doubts: z.optional(z.boolean()),
     suite: v1.texts(),
+    idle: v1.seconds(),
+    sandbox: z.optional(z.boolean()),
+    hosts: z.optional(z.array(host())),
     retries: z.optional(retries()),
     refresh: z.optional(z.boolean()),
     scope: z.optional(z.enum(["task", "plan"])),
@@ -37,6 +40,7 @@ function task() {
     /** Those that the task may change. They are not in its surface, so that tasks which share one can run together. */
     lockfiles: v1.texts(),
     description: z.optional(text()),
+    tier: z.optional(tier()),
     read: v1.texts(),
   });
 }
@@ -55,6 +59,17 @@ function check() {
 
 export function variables() {
   return z.record(patterned(/^[A-Za-z_]\w*$/, "a variable's name, such as NODE_ENV"), z.string());
+}
+
+export function tier() {
+  return z.enum(["light", "standard", "strong"]);
+}
+
+export function host() {
+  return patterned(
+    /^((\*\.)?[a-z\d-]+(\.[a-z\d-]+)+|localhost)(:\d{1,5})?$/i,
+    "a host such as example.com, *.example.com or example.com:8443, with no scheme or path",
+  );
 }
 
 export function retries() {

@@ -1,5 +1,6 @@
 // For dwp's own packages. Any release may change it.
 
+export { ACTIVITY_FILE, ACTIVITY_SCHEMA, type ActivityEntry, readActivity } from "./run-folder/activity.ts";
 export {
   briefOf,
   createRun,
@@ -17,6 +18,7 @@ export {
   type Worktree,
   writeFact,
 } from "./run-folder/files.ts";
+export { hasHitLimit, isPassingTrouble, needsAttention } from "./run-folder/outcomes.ts";
 export {
   liveProcess,
   noteProcess,

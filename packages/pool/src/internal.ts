@@ -1,5 +1,6 @@
 // For dwp's own packages. Any release may change it.
 
+export { poolOf, TIERS, tierOf } from "./account/account.ts";
 export { accountEnv, type Screen, screenFor } from "./account/environment.ts";
 export { statusLineWindows } from "./agent-clis/claude/quota.ts";
 export { type CapacityNote, capacityLine, parseCapacityLine } from "./capacity/line.ts";
@@ -17,4 +18,8 @@ export type {
   TomlServerFile,
 } from "./descriptor/setup.ts";
 export { renewLease } from "./leases/leases.ts";
+export { strayKeyNotice } from "./machine/stray-keys.ts";
+export { commandsNeededBy, EVERYDAY } from "./permissions/commands.ts";
+export { commandsOfPlan } from "./permissions/plan.ts";
 export { outputReader } from "./run/output.ts";
+export { restAfter } from "./run/run.ts";

@@ -4,6 +4,7 @@ declare module "@dwp/wire/internal/refusal-codes" {
   interface RefusalCodes {
     pool:
       | "accounts_leased"
+      | "accounts_paused"
       | "accounts_unavailable"
       | "bad_capacity_setting"
       | "invalid_pool"

@@ -1,1 +1,1 @@
-export { type Account, type Pool, poolSchema } from "./account/account.ts";
+export { type Account, type Pool, poolSchemaV1 as poolSchema } from "./account/account.ts";

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { AGENT_CLIS } from "../src/agent-clis/index.ts";
 import { identityOf } from "../src/machine/identity.ts";
 
-const VENDORS = [...AGENT_CLIS].filter(([kind]) => kind !== "command");
+const VENDORS = [...AGENT_CLIS].filter(([, { launch }]) => launch.program !== "");
 
 test("every folder of a CLI is in the table", () => {
   const entries = readdirSync(new URL("../src/agent-clis", import.meta.url), { withFileTypes: true });

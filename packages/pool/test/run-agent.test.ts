@@ -79,12 +79,17 @@ test.each(["claude", "codex", "gemini", "opencode"])(
   (kind) => {
     for (const readOnly of [true, false]) {
       const request = {
+        brief: "Go",
+        scratch: "/scratch",
         cwd: "/repo",
         env: { HOME: "/home" },
         readOnly,
         commandClasses: ["node", "*", "x),Bash(*"],
       };
-      const { argv, env } = invocation({ name: "a", kind, args: ["--model", "m"] }, request);
+      const {
+        argv,
+        env: { DWP_GRANT: _exact, ...env },
+      } = invocation({ name: "a", kind, args: ["--model", "m"] }, request);
 
       expect(JSON.stringify([argv, env])).not.toMatch(/danger|bypass|yolo|trust|--auto|\(\*|\* \*/i);
       expect(argv.slice(-2)).toEqual(["--model", "m"]);

@@ -90,9 +90,14 @@ function counterOf(
     : { enforced: true, mode: "enforced-pending-only (unmetered spend: no observed sample yet)" };
 }
 
-function pendingOf({ reservations }: ResourceState, { id, unit }: Limit): number {
+export function pendingOf(
+  { reservations }: ResourceState,
+  { id, unit }: Limit,
+  counts: (key: string) => boolean = () => true,
+): number {
   let pending = 0;
-  for (const held of reservations.values()) {
+  for (const [key, held] of reservations) {
+    if (!counts(key)) continue;
     pending += "amounts" in held ? (held.amounts.get(id) ?? 0) : convert(held.declared, held.unit, unit);
   }
   return sum(pending);

@@ -1,5 +1,7 @@
 /* A brief is written for a capable engineer who has just walked in: what is wanted first, and the rules last. */
+
 import type { Task } from "@dwp/contract";
+import { commandsOfPlan } from "@dwp/pool/internal";
 import { someOf } from "@dwp/wire";
 import { type BriefSection, bullets, clipped, paragraphs, prose, renderBrief } from "./briefs/sections.ts";
 import { judgementSection, planSection, type Terms, whatIsWanted } from "./briefs/terms.ts";
@@ -72,7 +74,10 @@ function writerRules(plan: Terms, task: Task, { worktree }: AgentPlace): string[
     `Write only inside ${worktree?.cwd ?? plan.root}.`,
     ...scopeRules(plan, task).map((rule) => clipped(rule, RULE_BYTES)),
     ...(plan.policy.setup?.length ? [`The plan's setup has run there: ${plan.policy.setup.join("; ")}`] : []),
-    clipped(`You may run: ${someOf(scope.allowed_command_classes, 40)}.`, RULE_BYTES),
+    clipped(
+      `You may run everyday file commands, read-only git, and: ${someOf(commandsOfPlan(plan.contract), 40)}.`,
+      RULE_BYTES,
+    ),
     ...(scope.forbidden_operations.length > 0
       ? [`Forbidden: ${scope.forbidden_operations.join("; ")}.`]
       : []),

@@ -10,6 +10,7 @@ export { superviseRun } from "./runs/detach.ts";
 export { type ExecuteOptions, executeRun } from "./runs/execute.ts";
 export { keptPath } from "./runs/kept.ts";
 export { type AgentPlace, launchAgent, transportOf } from "./runs/launch.ts";
+export { accountNotices } from "./runs/notices.ts";
 export { stopRun } from "./runs/watch.ts";
 export { type Integration, integrate } from "./work/integrate.ts";
 export {

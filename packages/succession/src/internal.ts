@@ -3,7 +3,7 @@
 export { changeLead, type LeadChanged, type LeadVerb } from "./change.ts";
 export { acquireLead, type Leadership } from "./leadership.ts";
 export { openStore, type StoreChoice } from "./open.ts";
-export { openRelay } from "./relay.ts";
+export { openRelay, type Relay, stubQueueOf } from "./relay.ts";
 export { leadChangeSchema } from "./rules/record.ts";
 export { standBy } from "./standby.ts";
 export { isMessage, type Message, type Presence, type Store } from "./store.ts";

@@ -79,3 +79,6 @@ export async function openRelay(
     },
   };
 }
+
+/** The queue in which a stub stands for each open ask of `name`. */
+export const stubQueueOf = (name: string): string => `asks.${name}`;

@@ -10,8 +10,10 @@ import {
 import { itemText } from "@dwp/handoff/internal";
 import { readJsonFile, readJsonStdin } from "@dwp/io";
 import type { PlanRef } from "@dwp/ledger";
+import { callerName } from "@dwp/succession";
 import { isJsonObject, orThrow } from "@dwp/wire";
 import { type CommandGroup, defineCommand, type Session } from "../shell/command.ts";
+import { usageError } from "../shell/usage.ts";
 import { PANE_OPTION, planRef, READ_OPTIONS } from "./shared/plan.ts";
 
 const OPTIONS = { ...READ_OPTIONS, ...PANE_OPTION } as const;
@@ -25,12 +27,10 @@ const write = defineCommand({
   summary: "Leave a packet for a successor, about the checkout that you are in",
   options: {
     ...OPTIONS,
-    json: {
-      value: "FILE",
-      required: true,
-      help: "your fields (task, reason, next, from, ...); - reads stdin",
-    },
-    task: { value: "TASK", help: "beats the file's" },
+    json: { value: "FILE", help: "your fields (task, reason, next, from, ...); - reads stdin" },
+    task: { value: "TASK", help: "beats the file's; default: a lane's own" },
+    next: { value: "TEXT", repeatable: true, help: "a step that your successor should take" },
+    done: { value: "TEXT", repeatable: true, help: "something that you have finished" },
     reason: {
       value: "REASON",
       help: "beats the file's: capacity_critical, capacity_low, context_pressure, usage_limit or lead_handover",
@@ -40,11 +40,27 @@ const write = defineCommand({
   exitCodes,
   async run(options, session) {
     const ref = planRef(options, session);
+    const { json: file, next, done } = options;
+    if (file === undefined && (options.reason === undefined || next.length === 0))
+      throw usageError(
+        "A packet needs --reason and --next, or --json.",
+        "dwp handoff write --reason capacity_low --next 'THE NEXT STEP'",
+      );
     const document =
-      options.json === "-" ? await readJsonStdin() : readJsonFile(resolve(session.cwd, options.json));
-    const { value } = document;
+      file === undefined
+        ? undefined
+        : file === "-"
+          ? await readJsonStdin()
+          : readJsonFile(resolve(session.cwd, file));
+    const value = document ? document.value : { from: { pane: callerName(options.pane, session.env) } };
     const fields = isJsonObject(value)
-      ? { ...value, task: options.task ?? value.task, reason: options.reason ?? value.reason }
+      ? {
+          ...value,
+          task: options.task ?? value.task ?? session.env.DWP_TASK,
+          reason: options.reason ?? value.reason,
+          ...(next.length > 0 && { next }),
+          ...(done.length > 0 && { done }),
+        }
       : value;
     const intent = orThrow(readIntent(fields, document));
     const stored = await writePacket(ref, { intent, cwd: session.cwd, crossHost: options["cross-host"] });

@@ -2,7 +2,7 @@ import { isRefusal } from "@dwp/wire";
 import type { HookCall } from "./call.ts";
 import type { HookRequest } from "./request.ts";
 
-export type HookName = "start" | "stop" | "failure" | "guard" | "status-line";
+export type HookName = "start" | "stop" | "failure" | "guard" | "permit" | "status-line";
 
 /** Gives what to print, if anything. */
 type Handler = (request: HookRequest) => Promise<string | undefined>;
@@ -13,6 +13,7 @@ const HANDLERS: Readonly<Record<HookName, Handler>> = {
   stop: async (request) => (await import("./stop.ts")).onStop(await callOf(request)),
   failure: async (request) => (await import("./failure.ts")).onFailure(await callOf(request)),
   guard: async (request) => (await import("./guard.ts")).onGuard(request),
+  permit: async (request) => (await import("./permit.ts")).onPermit(request),
   "status-line": async (request) => (await import("./status-line.ts")).onStatusLine(await callOf(request)),
 };
 

@@ -30,6 +30,9 @@ function planSettings(plan: PlanFile, checks: readonly Check[], defaults: Policy
     timeout: secondsOf(plan.timeout),
     cwd: plan.cwd,
     quiet: plan.quiet,
+    idle: secondsOf(plan.idle),
+    sandbox: plan.sandbox,
+    hosts: listOf(plan.hosts),
     shell: plan.shell,
     doubts: plan.doubts,
     suite: listOf(plan.suite).map((command) => command.trim()),
@@ -51,6 +54,7 @@ function taskSettings(task: TaskEntry, policy: Policy): Every<TaskPolicy> {
     tests: listOf(task.tests),
     changes_tests: task.changes_tests,
     cost: task.cost,
+    tier: task.tier,
     child: task.child,
   };
 }

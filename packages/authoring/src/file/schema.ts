@@ -1,9 +1,9 @@
 // biome-ignore-all lint/nursery/useExplicitReturnType: the types are inferred from the schemas
 /* The newest plan file: every field of v1, and those below. */
-import { comparison, retries, variables } from "@dwp/contract/internal";
+import { comparison, host, retries, tier, variables } from "@dwp/contract/internal";
 import { text, validate } from "@dwp/wire/schema";
 import * as z from "zod/mini";
-import { checkFields, either, optional, taskList, texts } from "./fields.ts";
+import { checkFields, duration, either, optional, taskList, texts } from "./fields.ts";
 import * as v1 from "./schema-v1.ts";
 
 /** A plan file of any generation. */
@@ -31,6 +31,12 @@ export function planFileSchema() {
       "whether a doubt about a green check stops its task; false makes it a note",
       z.boolean(),
     ),
+    idle: optional("how long an agent may be silent, or repeat itself", duration()),
+    sandbox: optional("whether agents, `setup` and checks run inside `srt`", z.boolean()),
+    hosts: optional(
+      "the hosts that they may reach from there",
+      either(host(), z.array(host()), "a host such as example.com, or a list of hosts"),
+    ),
     suite: optional("the repository's whole test command, or several: tests, lint, types", texts()),
     retries: optional("how often `dwp run` repeats a failed check before it blames the work", retries()),
     scope: optional(
@@ -54,6 +60,7 @@ function task() {
       "true, or the reason, if it is meant to remove or correct tests",
       either(z.boolean(), text(), "true, or the reason"),
     ),
+    tier: optional("how capable a model it needs", tier()),
     description: optional("what is wanted and why, in Markdown", text()),
     read: optional("files to read before starting", texts()),
   });

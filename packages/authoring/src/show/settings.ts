@@ -22,6 +22,8 @@ const PLAN_WORDING: Wording<Policy> = {
     scope === "plan" ? "the plan's: `touches` is only a forecast" : "each task's own",
   ],
   lockfiles: (follow) => ["lockfiles", follow ? "may change with their manifests" : "only where named"],
+  idle: (seconds) => ["agent idle limit", `${seconds} s`],
+  hosts: (hosts) => ["sandbox may reach", hosts],
   timeout: (seconds) => ["agent timeout", `${seconds} s`],
 };
 

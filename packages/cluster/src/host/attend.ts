@@ -6,7 +6,7 @@ import type { Plan, PlanRef } from "@dwp/ledger";
 import { HANDOFF_DIR } from "@dwp/ledger/folder";
 import { type Account, type AgentProgress, readCapacity } from "@dwp/pool";
 import { recordReading } from "@dwp/pool/internal";
-import { messagesDir } from "@dwp/succession/internal";
+import { messagesDir, openRelay, type Relay, type Store, stubQueueOf } from "@dwp/succession/internal";
 import type { AgentHost } from "./host.ts";
 import type { Roster } from "./roster.ts";
 
@@ -16,10 +16,11 @@ interface Attendant {
   readonly ref: PlanRef & { readonly env: NodeJS.ProcessEnv };
   readonly host: AgentHost;
   readonly roster: Roster;
+  readonly store: Store;
   readonly signal: AbortSignal;
 }
 
-/** A CLI reports its context with its result, and an agent that is about to finish should be let to. */
+/** An agent that is about to finish should be let to. */
 const SAFE_POINT_MS = 5000;
 
 /** Runs an agent to its end. If it ran so low that it had to be stopped, gives the reason for a handoff. */
@@ -30,22 +31,33 @@ export async function attend(
   account: Account,
 ): Promise<Reason | undefined> {
   const watch = watchForExhaustion(lead, plan, account);
-  const extraDirs = [messagesDir(plan.dir), join(plan.dir, HANDOFF_DIR)];
+  const relay = run.mode === "read_only" ? undefined : await relayFor(lead.store, plan, run);
+  const extraDirs = [relay?.dir ?? messagesDir(plan.dir), join(plan.dir, HANDOFF_DIR)];
   for (const dir of extraDirs) mkdirSync(dir, { recursive: true });
-  const { status, reason } = await lead.host.execute(plan, run, account, {
-    env: { ...lead.ref.env, DWP_PANE: run.id },
-    signal: watch.signal,
-    extraDirs,
-    extraCommands: ["dwp"],
-    diesWithUs: true,
-    onProgress: run.mode === "read_only" ? undefined : watch.onProgress,
-  });
+  const outcome = await lead.host
+    .execute(plan, run, account, {
+      env: { ...lead.ref.env, DWP_PANE: run.id },
+      signal: watch.signal,
+      extraDirs,
+      diesWithUs: true,
+      onProgress: run.mode === "read_only" ? undefined : watch.onProgress,
+    })
+    .finally(() => relay?.close(lead.signal));
   const handoff = watch.end();
-  if (status === "unavailable")
-    lead.roster.markUnavailable(account.name, reason ?? "its agent did not start");
+  lead.roster.learn(run, outcome);
   // The run has used quota, so the cached reading is out of date.
   if (!lead.signal.aborted) await readCapacity(account, { env: lead.ref.env, cwd: plan.root, fresh: true });
-  return status === "stopped" ? handoff : undefined;
+  if (outcome.ending === "context_full") return "context_pressure";
+  return outcome.status === "stopped" ? handoff : undefined;
+}
+
+/** A lane's mail is in its task's queue. Each open ask, its own or one that it may answer, has a stub in the asker's. */
+async function relayFor(store: Store, plan: Plan, { id, task }: Run): Promise<Relay | undefined> {
+  if (!store.spansMachines) return undefined;
+  return openRelay(store, plan.dir, id, (seen) => {
+    const askers = seen.flatMap(({ kind, to, from }) => (kind === "ask" && to === task ? from : []));
+    return [task, ...[task, ...askers].map(stubQueueOf)];
+  });
 }
 
 interface Watch {

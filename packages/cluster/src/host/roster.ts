@@ -1,10 +1,11 @@
 import type { EffectiveAbilities } from "@dwp/abilities";
-import { addonRefusal } from "@dwp/delegation/internal";
+import { addonRefusal, type Run, type RunOutcome } from "@dwp/delegation/internal";
 import type { Plan } from "@dwp/ledger";
 import { declaredPoolOf } from "@dwp/ledger/queries";
 import { type Account, type Candidate, viaOf } from "@dwp/pool";
 import { declaredPool } from "@dwp/runner";
 import { transportOf } from "@dwp/runner/internal";
+import { type Health, healthAfter, pauseOf } from "./health.ts";
 import type { AgentHost } from "./host.ts";
 
 /** As long as the pool trusts a reading. */
@@ -14,7 +15,7 @@ const MEMORY_MS = 300_000;
 export class Roster {
   readonly #host: AgentHost;
   readonly #abilities: EffectiveAbilities;
-  readonly #unavailable = new Map<string, string>();
+  readonly #health = new Map<string, Health>();
   #seen?: {
     readonly digest: string | undefined;
     readonly at: number;
@@ -34,6 +35,7 @@ export class Roster {
     return (await this.#seen.accounts).map((one) => ({
       ...one,
       unavailable: this.#whyUnavailable(one.account) ?? one.unavailable,
+      pause: pauseOf(this.#healthOf(one.account.name), Date.now()),
     }));
   }
 
@@ -42,9 +44,19 @@ export class Roster {
     this.#seen = undefined;
   }
 
-  /** Its agent would not start, as when it is logged out. Nothing tries again until the next run. */
-  markUnavailable(name: string, reason: string): void {
-    this.#unavailable.set(name, reason);
+  /** An account that this takes out, as one that is logged out, is not tried again until the next run. */
+  learn(run: Run, outcome: RunOutcome): void {
+    this.#health.set(run.account, healthAfter(this.#healthOf(run.account), run, outcome, Date.now()));
+  }
+
+  /** If the account was taken out for failing, the tasks whose failures were its fault. */
+  victimsOf(name: string): readonly string[] | undefined {
+    const { out, failures } = this.#healthOf(name);
+    return out ? failures?.tasks : undefined;
+  }
+
+  #healthOf(name: string): Health {
+    return this.#health.get(name) ?? {};
   }
 
   #whyUnavailable(account: Account): string | undefined {
@@ -52,6 +64,6 @@ export class Roster {
     const refusal = addonRefusal({ via, transport: transportOf(via) }, this.#abilities);
     return refusal
       ? `the addon ${via} is off or not installed; to turn it on: dwp config enable ${via}`
-      : this.#unavailable.get(account.name);
+      : this.#healthOf(account.name).out;
   }
 }

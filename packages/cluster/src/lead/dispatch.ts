@@ -7,7 +7,7 @@ import { isFile, readJsonFile, writeAtomic } from "@dwp/io";
 import { git } from "@dwp/io/git";
 import type { Plan, PlanRef } from "@dwp/ledger";
 import type { Account } from "@dwp/pool";
-import { recordLimit } from "@dwp/pool/internal";
+import { restAfter } from "@dwp/pool/internal";
 import type { Leadership, Message, Store } from "@dwp/succession/internal";
 import { prettyJson } from "@dwp/wire";
 import { lazyGuard } from "@dwp/wire/schema";
@@ -77,7 +77,11 @@ export async function dispatch(lead: Dispatcher, errand: Errand): Promise<RunOut
 
   const outcome = await recall(lead, plan, run, assignment);
   if (outcome.status === "usage_limit")
-    await recordLimit(account, outcome.resets_at, { env: lead.ref.env, cwd: plan.root });
+    await restAfter(
+      account,
+      { ending: outcome.ending, resetsAt: outcome.resets_at, limitedModel: outcome.limited_model },
+      { env: lead.ref.env, cwd: plan.root },
+    );
   return outcome;
 }
 

@@ -1,3 +1,4 @@
+import { needsAttention } from "@dwp/delegation/internal";
 import { type Account, type Candidate, isExclusive } from "@dwp/pool";
 import type { Store } from "@dwp/succession/internal";
 import { digestOf } from "@dwp/wire";
@@ -49,7 +50,7 @@ export function withWorkers(thisMachine: AgentHost, lead: Dispatcher): AgentHost
       // A successor must know of every agent that may have spent something.
       await lead.publish();
       const outcome = await local.execute(plan, run, account, options);
-      if (outcome.status !== "unavailable") return outcome;
+      if (!needsAttention(outcome)) return outcome;
       // It may be logged in only on a worker, so the lead must not give up on the account itself.
       failuresHere.set(account.name, outcome.reason ?? "its agent did not start");
       return { ...outcome, status: "stopped" };

@@ -6,6 +6,7 @@ import {
   briefOf,
   createRun,
   LOG_FILE,
+  needsAttention,
   outcomeOf,
   type Run,
   type RunOutcome,
@@ -20,6 +21,7 @@ import { screenPlanFile } from "@dwp/outcomes/internal";
 import { type Account, accountNamed } from "@dwp/pool";
 import { declaredPool } from "@dwp/runner";
 import { captureTermsOf, recipeOf } from "@dwp/runner/internal";
+import type { Store } from "@dwp/succession/internal";
 import { isRefusal, orThrow, Refusal, someOf } from "@dwp/wire";
 import { capture, lend, type Workspace } from "@dwp/workspace";
 import { branchOf, type WorkspacePool } from "@dwp/workspace/internal";
@@ -37,6 +39,7 @@ import { dropCopy, fetchCopy } from "./records.ts";
 export interface JobContext {
   readonly host: AgentHost;
   readonly roster: Roster;
+  readonly store: Store;
   readonly workspaces: WorkspacePool;
   readonly say: Say;
   readonly plan: string;
@@ -127,7 +130,7 @@ async function work(
     const reason = await attend({ ...context, ref, signal }, plan, run, account);
     const outcome = outcomeOf(run) as RunOutcome;
     // The worker no longer offers the account. It may well start on another machine.
-    if (outcome.status === "unavailable")
+    if (needsAttention(outcome))
       return unstarted(`${account.name} cannot start on the worker: ${outcome.reason}`);
 
     // The lead judges the scope. What no commit may hold must not even leave this machine.

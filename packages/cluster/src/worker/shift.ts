@@ -8,7 +8,7 @@ export interface WorkerSetup {
   readonly name: string;
   readonly lanes: number;
   readonly store: Store;
-  readonly context: Omit<JobContext, "offers">;
+  readonly context: Omit<JobContext, "offers" | "store">;
   readonly signal: AbortSignal | undefined;
   /** With `isStale`, it first fetches the pool again. */
   accounts(isStale: boolean): Promise<Offer["accounts"]>;
@@ -76,7 +76,7 @@ export class Shift {
     try {
       presence.assertHeld();
       const offers = (account: string): boolean => this.#offered.has(account);
-      await doJob({ ...context, offers }, job, signal, () => presence.assertHeld());
+      await doJob({ ...context, store, offers }, job, signal, () => presence.assertHeld());
       this.jobsDone += 1;
       // The lead's next choice must already see what this run has used up.
       await this.#advertise(presence, false).finally(async () => {

@@ -12,6 +12,17 @@ export const OUTCOME_FILE = "outcome.json";
 
 const MODES = ["worktree", "in_place", "read_only"] as const;
 const VIAS = ["direct", "agentkit", "herdr"] as const;
+const ROLES = ["writer", "reviewer", "planner", "tester"] as const;
+const ENDINGS = [
+  "finished",
+  "failed",
+  "outage",
+  "throttled",
+  "limit",
+  "unavailable",
+  "context_full",
+  "budget",
+] as const;
 const STATUSES = ["finished", "failed", "usage_limit", "unavailable", "stopped", "lost"] as const;
 
 /** `in_place`: the lead's own writer, for the tasks that run one at a time. The standard does not count it as a delegation. */
@@ -45,6 +56,14 @@ export interface Run {
   /** The owner of the account lease that ends with the run. */
   readonly lease?: string;
   readonly timeout_seconds: number;
+  /** By default a `reviewer` if read-only, else a `writer`. */
+  readonly role?: (typeof ROLES)[number];
+  /** The earlier run whose conversation it goes on with. */
+  readonly resumes?: string;
+  /** The ids of the limits that bind it as it runs. */
+  readonly limits?: readonly string[];
+  /** It may use those limits' reserves. */
+  readonly verification?: boolean;
   /** The run's folder. It is not stored, so a plan can move. */
   readonly dir: string;
 }
@@ -52,8 +71,15 @@ export interface Run {
 /** `stopped`: someone cancelled it. `lost`: the dwp that watched it died, so how it ended is unknown. */
 export type RunStatus = (typeof STATUSES)[number];
 
-export interface RunOutcome {
+export interface RunUsage {
+  readonly tokens?: Readonly<Record<"input" | "output" | "cache_read" | "cache_write" | "total", number>>;
+  readonly cost_usd?: number;
+}
+
+export interface RunOutcome extends RunUsage {
   readonly status: RunStatus;
+  /** Finer than `status`, where the CLI's own words could be read. */
+  readonly ending?: (typeof ENDINGS)[number];
   /** Why the agent did not finish. */
   readonly reason?: string;
   /** Its last message: data, which grants and proves nothing. */
@@ -61,8 +87,20 @@ export interface RunOutcome {
   /** False if no model can have been called. */
   readonly started: boolean;
   readonly timed_out?: boolean;
-  readonly tokens?: Readonly<Record<"input" | "output" | "cache_read" | "cache_write" | "total", number>>;
-  readonly cost_usd?: number;
+  /** dwp stopped it for being silent, or for repeating itself. */
+  readonly idle?: boolean;
+  /** Minus the signal's number if it was killed. */
+  readonly exit_code?: number;
+  /** The calls that its CLI did not allow. */
+  readonly refused?: readonly {
+    readonly tool: string;
+    readonly subject: string;
+    readonly is_command: boolean;
+  }[];
+  /** With all that it has used, in this run and earlier ones. */
+  readonly conversation?: RunUsage & { readonly id: string };
+  /** The limit is on this model alone. */
+  readonly limited_model?: string;
   /** When a usage limit ends. */
   readonly resets_at?: Instant;
   readonly limit_warning?: boolean;
@@ -84,6 +122,8 @@ export interface ProcessNote {
 interface Facts {
   run: Omit<Run, "dir">;
   outcome: RunOutcome;
+  /** What it has used so far. */
+  usage: RunUsage;
   /** The dwp process that answers for the run. */
   supervisor: ProcessNote;
   agent: ProcessNote;
@@ -104,6 +144,17 @@ const isProcessNote = lazyGuard<ProcessNote>(() =>
   }),
 );
 
+// biome-ignore lint/nursery/useExplicitReturnType: the type is inferred from the schema
+function usageSchema() {
+  const count = z.number();
+  return z.object({
+    tokens: z.optional(
+      z.object({ input: count, output: count, cache_read: count, cache_write: count, total: count }),
+    ),
+    cost_usd: z.optional(z.number()),
+  });
+}
+
 export const isRunOutcome: (value: unknown) => value is RunOutcome = lazyGuard<RunOutcome>(() =>
   z.object({
     status: z.enum(STATUSES),
@@ -111,16 +162,15 @@ export const isRunOutcome: (value: unknown) => value is RunOutcome = lazyGuard<R
     text: z.string(),
     started: z.boolean(),
     timed_out: z.optional(z.boolean()),
-    tokens: z.optional(
-      z.object({
-        input: z.number(),
-        output: z.number(),
-        cache_read: z.number(),
-        cache_write: z.number(),
-        total: z.number(),
-      }),
+    ...usageSchema().shape,
+    ending: z.optional(z.enum(ENDINGS)),
+    idle: z.optional(z.boolean()),
+    exit_code: z.optional(z.number()),
+    refused: z.optional(
+      z.array(z.object({ tool: z.string(), subject: z.string(), is_command: z.boolean() })),
     ),
-    cost_usd: z.optional(z.number()),
+    conversation: z.optional(z.extend(usageSchema(), { id: z.string() })),
+    limited_model: z.optional(z.string()),
     resets_at: z.optional(z.string()),
     limit_warning: z.optional(z.boolean()),
     context_pct: z.optional(z.number()),
@@ -143,9 +193,14 @@ const FITS: { [K in keyof Facts]: (value: unknown) => value is Facts[K] } = {
       packet: z.optional(z.string()),
       lease: z.optional(z.string()),
       timeout_seconds: z.number(),
+      role: z.optional(z.enum(ROLES)),
+      resumes: z.optional(z.string()),
+      limits: z.optional(z.array(z.string())),
+      verification: z.optional(z.boolean()),
     }),
   ),
   outcome: isRunOutcome,
+  usage: lazyGuard<RunUsage>(usageSchema),
   supervisor: isProcessNote,
   agent: isProcessNote,
   handle: lazyGuard<Facts["handle"]>(() => z.object({ id: z.string() })),
@@ -177,7 +232,9 @@ export const outcomeOf = (run: Run): RunOutcome | undefined => readFact(run, "ou
 
 /** The first outcome stands: it is given back, whoever wrote it. */
 export function recordOutcome(run: Run, outcome: RunOutcome): RunOutcome {
-  createExclusive(pathOf(run, "outcome"), contentOf("outcome", outcome));
+  // One that is written for a supervisor that died still counts what the agent had used.
+  const usage = outcome.tokens || outcome.cost_usd ? undefined : readFact(run, "usage");
+  createExclusive(pathOf(run, "outcome"), contentOf("outcome", { ...outcome, ...usage }));
   return outcomeOf(run) as RunOutcome;
 }
 

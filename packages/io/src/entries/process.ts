@@ -10,7 +10,7 @@ export {
   runProcess,
   sandboxRefusal,
 } from "../process/run.ts";
-export type { Sandbox } from "../process/sandbox.ts";
+export { type Confinement, type Sandbox, sandboxAround } from "../process/sandbox.ts";
 export { inShell, type Shell } from "../process/shell.ts";
 export { startDetached } from "../process/spawn.ts";
 export { isProcessAlive, processStartMark } from "../process/table.ts";

@@ -1,7 +1,7 @@
 /* Confining a process with `srt`, the sandbox runtime: Seatbelt on macOS, bubblewrap on Linux. */
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, isAbsolute, join } from "node:path";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { Refusal } from "@dwp/wire";
 import { shellWord } from "@dwp/wire/shell";
 import { isProgram } from "../files/read.ts";
@@ -14,7 +14,12 @@ export interface Sandbox {
   readonly hidden?: readonly string[] | undefined;
   /** Such as `example.com`, `*.example.com` or `example.com:8443`. */
   readonly hosts: readonly string[];
+  /** Where package managers and compilers keep what they would in the home folder. By default, nowhere that lasts. */
+  readonly cache?: string | undefined;
 }
+
+/** The part of a sandbox that does not depend on where the process works. */
+export type Confinement = Pick<Sandbox, "hosts" | "hidden">;
 
 interface Start {
   readonly command: readonly string[];
@@ -24,8 +29,36 @@ interface Start {
 
 /** They would decide what runs outside the sandbox, as part of `srt` itself. They are set again inside. */
 const FOR_INSIDE_ONLY = ["PATH", "NODE_OPTIONS"];
+const CACHE_VARIABLES = {
+  npm_config_cache: "npm",
+  pnpm_config_store_dir: "pnpm",
+  pnpm_config_cache_dir: "pnpm-cache",
+  YARN_CACHE_FOLDER: "yarn",
+  PIP_CACHE_DIR: "pip",
+  UV_CACHE_DIR: "uv",
+  GOCACHE: "go-build",
+  GOMODCACHE: "go-mod",
+  CARGO_HOME: "cargo",
+};
 /** srt sends these past its proxy, which is the only way out. */
 const NEARBY_HOST = /^(localhost|127\.|10\.|192\.168\.|172\.(1[6-9]|2\d|3[01])\.)/;
+
+/**
+ * The sandbox of a process that works in this checkout. Git's own folder stays as it is, because dwp's git, which is not
+ * confined, would run what is put there. `DWP_BUILD_DIRS` lists what a workspace keeps beside its checkout, its cache first.
+ */
+export function sandboxAround(cwd: string, env: NodeJS.ProcessEnv, confinement: Confinement): Sandbox {
+  const top = topOf(cwd) ?? cwd;
+  const beside = env.DWP_BUILD_DIRS?.split(delimiter).filter((dir) => isAbsolute(dir)) ?? [];
+  for (const dir of beside) mkdirSync(dir, { recursive: true });
+  const readOnly = [join(top, ".git"), join(cwd, ".dwp")].filter((path) => existsSync(path));
+  return { ...confinement, writable: [top, ...beside], readOnly, cache: beside[0] };
+}
+
+function topOf(dir: string): string | undefined {
+  if (existsSync(join(dir, ".git"))) return dir;
+  return dirname(dir) === dir ? undefined : topOf(dirname(dir));
+}
 
 /** Calls `run` with the start of `srt` that stands for `start`. The process gets a temporary folder of its own. */
 export async function confined<T>(
@@ -46,7 +79,7 @@ export async function confined<T>(
   try {
     mkdirSync(temporary);
     writeFileSync(settings, JSON.stringify(settingsOf(sandbox, temporary)));
-    writeFileSync(script, scriptOf(start, sandbox));
+    writeFileSync(script, scriptOf(start, { ...sandbox, cache: sandbox.cache ?? temporary }));
     const env = {
       ...start.env,
       PATH: folders.join(delimiter),
@@ -82,8 +115,13 @@ function settingsOf({ writable, readOnly = [], hidden = [], hosts }: Sandbox, te
   };
 }
 
-function scriptOf({ command, cwd, env }: Start, { hosts }: Sandbox): string {
+function scriptOf({ command, cwd, env }: Start, { hosts, cache = "" }: Sandbox): string {
   return [
+    ...Object.entries(CACHE_VARIABLES).map(
+      ([name, folder]) => `export ${name}=${shellWord(join(cache, folder))}`,
+    ),
+    // Go would make its cache read-only, and the workspace could then not be deleted.
+    'export GOFLAGS="$GOFLAGS -modcacherw"',
     ...FOR_INSIDE_ONLY.flatMap((name) => (env[name] ? `export ${name}=${shellWord(env[name])}` : [])),
     ...(hosts.some((host) => NEARBY_HOST.test(host)) ? ["unset NO_PROXY no_proxy"] : []),
     `cd ${shellWord(cwd)} && exec ${command.map(shellWord).join(" ")}\n`,

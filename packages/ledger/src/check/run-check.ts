@@ -1,5 +1,13 @@
 import { resolve } from "node:path";
-import { inShell, type ProcessResult, runProcess, type Shell } from "@dwp/io/process";
+import {
+  type Confinement,
+  inShell,
+  type ProcessResult,
+  runProcess,
+  type Sandbox,
+  type Shell,
+  sandboxAround,
+} from "@dwp/io/process";
 import type { TestReport } from "@dwp/proof";
 import { openCheckLog } from "./check-log.ts";
 import { type Comparison, comparisonFault, numberIn } from "./comparison.ts";
@@ -18,6 +26,7 @@ const EXIT_EMPTY_PASS = 125;
 export interface CheckRequest {
   readonly command: string;
   readonly shell?: Shell;
+  readonly confinement?: Confinement | undefined;
   /** The plan's root, in a checkout or a workspace. */
   readonly cwd: string;
   /** Where the command runs, from that root. */
@@ -89,6 +98,7 @@ export async function runCheck(request: CheckRequest): Promise<CheckResult> {
       command: inShell(command, request),
       cwd: root,
       env: tests.env,
+      sandbox: sandboxOf(request, tests.dir),
       timeoutSeconds,
       signal,
       diesWithUs: true,
@@ -121,6 +131,14 @@ export async function runCheck(request: CheckRequest): Promise<CheckResult> {
     tests.close();
     expected?.close();
   }
+}
+
+function sandboxOf(
+  { cwd, env, confinement }: CheckRequest,
+  reports: string | undefined,
+): Sandbox | undefined {
+  const sandbox = confinement && sandboxAround(cwd, env, confinement);
+  return sandbox && reports ? { ...sandbox, writable: [...sandbox.writable, reports] } : sandbox;
 }
 
 type Sink = (chunk: Uint8Array) => void;

@@ -7,6 +7,7 @@ import { unwrapperFor } from "./wrappers.ts";
 export interface ReportWatcher {
   /** What the check must run with. */
   readonly env: NodeJS.ProcessEnv;
+  readonly dir: string | undefined;
   read(line: string, stream: number): void;
   /** `objection` says why an exit code of 0 is no pass. */
   end(): Promise<{ report?: TestReport; objection?: Objection }>;
@@ -14,10 +15,11 @@ export interface ReportWatcher {
 }
 
 export function watchReport(request: CollectorRequest & { readonly cwd: string }): ReportWatcher {
-  const { env, read, collect, close } = collectReport(request);
+  const { env, dir, read, collect, close } = collectReport(request);
   const unwrap = unwrapperFor(request.command);
   return {
     env,
+    dir,
     close,
     read(line, stream): void {
       const { speaker, text } = unwrap(line);

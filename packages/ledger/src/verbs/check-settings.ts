@@ -1,9 +1,10 @@
 import { folderOfCheck } from "@dwp/contract/internal";
-import type { Shell } from "@dwp/io/process";
+import type { Confinement, Shell } from "@dwp/io/process";
 import { Refusal } from "@dwp/wire";
 import { shellWord } from "@dwp/wire/shell";
 import { type Comparison, measureKey } from "../check/comparison.ts";
 import type { Plan, PlanRef } from "../plans/open.ts";
+import { confinementOf } from "../rules/confinement.ts";
 import type { Intent } from "../rules/preconditions.ts";
 import { hasBeenSeenToFail } from "../rules/task-state.ts";
 import { envOf } from "../write/access.ts";
@@ -13,6 +14,7 @@ const DEFAULT_TIMEOUT_SECONDS = 600;
 export interface CheckSettings {
   readonly command: string;
   readonly shell: Shell | undefined;
+  readonly confinement: Confinement | undefined;
   readonly folder: string | undefined;
   readonly env: NodeJS.ProcessEnv;
   readonly variables?: Readonly<Record<string, string>>;
@@ -41,6 +43,7 @@ export function checkSettings(
   return {
     command: anchored(ref, plan, intent),
     shell: plan.policy.shell,
+    confinement: confinementOf(plan),
     folder: entersChild(plan, intent) ? undefined : folderOfCheck(plan.policy, intent.criterion),
     env: checkEnv(ref, plan),
     variables: ref.origin ? variablesInWorkspace(policy.env) : policy.env,
@@ -69,6 +72,7 @@ export function invariantSettings(ref: PlanRef, plan: Plan, command: string): Ch
   return {
     command,
     shell: plan.policy.shell,
+    confinement: confinementOf(plan),
     folder: plan.policy.cwd,
     env: checkEnv(ref, plan),
     timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,

@@ -1,5 +1,5 @@
 /* An ask stays in its recipient's queue until it is answered. A stub in a queue of the sender's counts it as open. */
-import type { Message, Store } from "@dwp/succession/internal";
+import { type Message, type Store, stubQueueOf } from "@dwp/succession/internal";
 import { isJsonObject, Refusal, stringOf } from "@dwp/wire";
 import type { Letter } from "./letter.ts";
 import { postLetter } from "./post.ts";
@@ -8,9 +8,9 @@ const MAX_OPEN_ASKS = 4;
 
 export async function postAsk(store: Store, from: string, to: string, text: string): Promise<Letter> {
   // The stub comes before the count, so that racing asks cannot all find room.
-  const stub = await store.post({ from, to: stubsOf(from), kind: "open", body: to });
+  const stub = await store.post({ from, to: stubQueueOf(from), kind: "open", body: to });
   try {
-    if ((await store.inbox(stubsOf(from))).length > MAX_OPEN_ASKS) throw tooMany();
+    if ((await store.inbox(stubQueueOf(from))).length > MAX_OPEN_ASKS) throw tooMany();
     return await postLetter(store, { from, to, kind: "ask", body: { text, stub: stub.id } });
   } catch (error) {
     await store.take(stub);
@@ -27,18 +27,14 @@ export async function postReply(store: Store, asked: Message, from: string, text
     body: { text, ask: asked.id },
   });
   const stub = isJsonObject(asked.body) ? stringOf(asked.body.stub) : undefined;
-  if (stub !== undefined) await store.take({ to: stubsOf(asked.from), id: stub });
+  if (stub !== undefined) await store.take({ to: stubQueueOf(asked.from), id: stub });
   await store.take(asked);
   return letter;
 }
 
 /** Whom `name` has asked and not heard from. */
 export async function awaitedBy(store: Store, name: string): Promise<string[]> {
-  return (await store.inbox(stubsOf(name))).map(({ body }) => String(body));
-}
-
-function stubsOf(name: string): string {
-  return `asks.${name}`;
+  return (await store.inbox(stubQueueOf(name))).map(({ body }) => String(body));
 }
 
 function tooMany(): Refusal {

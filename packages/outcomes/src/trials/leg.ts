@@ -1,4 +1,5 @@
 /* One run of a check on another commit than the one that is checked out. */
+
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { git } from "@dwp/io/git";
@@ -12,6 +13,7 @@ import {
   variablesInWorkspace,
 } from "@dwp/ledger/internal";
 import { isRealFailure } from "@dwp/ledger/queries";
+import { confinementOf } from "@dwp/ledger/rules";
 import { Refusal } from "@dwp/wire";
 import { openRepository, type Recipe } from "@dwp/workspace";
 import { branchOf, type WorkspacePool, withScratchPool, workspaceEnv } from "@dwp/workspace/internal";
@@ -57,8 +59,16 @@ export async function runAtCommit(
   );
 }
 
-export function recipeFor({ policy }: Plan, env: NodeJS.ProcessEnv): Recipe {
-  return { setup: policy.setup, shell: policy.shell, folder: policy.cwd, copy: policy.copy, env };
+export function recipeFor(plan: Plan, env: NodeJS.ProcessEnv): Recipe {
+  const { policy } = plan;
+  return {
+    setup: policy.setup,
+    shell: policy.shell,
+    folder: policy.cwd,
+    copy: policy.copy,
+    confinement: confinementOf(plan),
+    env,
+  };
 }
 
 /** Gives the failure of `setup`, if that fails. */

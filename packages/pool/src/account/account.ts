@@ -2,7 +2,11 @@ import { digestOf, Refusal, someOf } from "@dwp/wire";
 import { patterned, text } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 
-const POOL_SCHEMA = "dwp/pool/v1";
+const [POOL_V1, POOL_V2] = ["dwp/pool/v1", "dwp/pool/v2"] as const;
+
+/** How capable an account's model is, in rising order. */
+export const TIERS = ["light", "standard", "strong"] as const;
+export type Tier = (typeof TIERS)[number];
 
 const VARIABLE = /^[A-Za-z_]\w*$/;
 export const AK_PROFILE = /^[a-z0-9._-]{1,32}$/;
@@ -12,7 +16,7 @@ const variable = (): z.ZodMiniString<string> =>
   z.string().check(z.regex(VARIABLE, "must be the name of an environment variable"));
 const program = (): z.ZodMiniArray<z.ZodMiniString<string>> => z.array(z.string()).check(z.minLength(1));
 
-const accountSchema = z.strictObject({
+const accountV1 = z.strictObject({
   name: patterned(
     /^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$/,
     "up to 64 letters, digits, dots, dashes or underscores",
@@ -34,23 +38,56 @@ const accountSchema = z.strictObject({
   target: z.optional(text(200)),
 });
 
-export const poolSchema = z.strictObject({
-  schema: z.literal(POOL_SCHEMA),
-  accounts: z.array(accountSchema),
+const dollars = (): z.ZodMiniNumber<number> => z.number().check(z.gte(0));
+
+const accountV2 = z.strictObject({
+  ...accountV1.shape,
+  model: z.optional(patterned(/^[^\s-]\S{0,199}$/, "a model's name, as its CLI takes it")),
+  tier: z.optional(z.enum(TIERS)),
+  /** Dollars for a million tokens, for a CLI that reports no cost. */
+  price: z.optional(z.strictObject({ input: dollars(), output: dollars(), cached: z.optional(dollars()) })),
 });
 
-export type Account = z.infer<typeof accountSchema>;
+export const poolSchemaV1 = z.strictObject({ schema: z.literal(POOL_V1), accounts: z.array(accountV1) });
+export const poolSchema = z.strictObject({
+  schema: z.enum([POOL_V2, POOL_V1]),
+  accounts: z.array(accountV2),
+});
+
+export type Account = z.infer<typeof accountV2>;
 export type Pool = z.infer<typeof poolSchema>;
 export type Via = NonNullable<Account["via"]>;
+export type Price = NonNullable<Account["price"]>;
 
-export const EMPTY_POOL: Pool = { schema: POOL_SCHEMA, accounts: [] };
+export const EMPTY_POOL: Pool = { schema: POOL_V1, accounts: [] };
+
+/** In the oldest generation that holds these accounts, so that an older dwp reads it if it can. */
+export function poolOf(accounts: Account[]): Pool {
+  return {
+    schema: accounts.some((account) => newFieldsOf(account).length > 0) ? POOL_V2 : POOL_V1,
+    accounts,
+  };
+}
+
+export function newFieldsOf(account: Account): string[] {
+  return Object.keys(account).filter((field) => field in accountV2.shape && !(field in accountV1.shape));
+}
+
+export const tierOf = (account: Account): Tier => account.tier ?? "standard";
+
+/** The model that the account names, in its own field or among its flags. */
+export function modelOf({ model, args = [] }: Account): string | undefined {
+  return model ?? /(?:^| )(?:--model|-m)[ =](\S+)/.exec(args.join(" "))?.[1];
+}
 
 export const viaOf = (account: Account): Via => account.via ?? "direct";
 export const profileOf = (account: Account): string => account.profile ?? account.name;
 
-/** Whose models answer. Nothing is known of a `command` agent, so each counts as a vendor of its own. */
+export const isOwnProgram = (kind: string): boolean => kind === "command" || kind === "acp";
+
+/** Whose models answer. Nothing is known of a program that the person names, so each counts as a vendor of its own. */
 export function vendorOf({ kind, name }: Account): string {
-  return kind === "command" ? `command:${name}` : kind;
+  return isOwnProgram(kind) ? `${kind}:${name}` : kind;
 }
 
 /** A digest of the content, so that reformatting the file does not change it. */

@@ -1,6 +1,6 @@
 import { digestOf, type Instant, instantOf, orThrow } from "@dwp/wire";
 import * as z from "zod/mini";
-import { type Account, viaOf } from "../account/account.ts";
+import { type Account, modelOf, viaOf } from "../account/account.ts";
 import type { Env, PoolContext } from "../account/environment.ts";
 import { agentCliOf } from "../agent-clis/index.ts";
 import {
@@ -53,8 +53,15 @@ export async function quotaFacts(account: Account, options: ReadOptions): Promis
 
 /** When the account's rest after a limit ends, if it is resting. */
 export function restOf(account: Account, { env, now = Date.now() }: PoolContext): Instant | undefined {
-  const until = restFile(account, env).read();
-  return until && !hasPassed(until, now) ? until : undefined;
+  const model = modelOf(account) ?? "";
+  const ofModel = (modelRestFile(account, env).read() ?? []).filter(
+    (rest) => rest.asked === model || model.includes(rest.model),
+  );
+  const rests = [restFile(account, env).read(), ...ofModel.map(({ until }) => until)];
+  return rests
+    .flatMap((until) => (until && !hasPassed(until, now) ? until : []))
+    .sort()
+    .at(-1);
 }
 
 /** Keeps what an agent CLI said of its quota. */
@@ -84,9 +91,24 @@ export async function recordLimit(
   return until;
 }
 
+/** Rests only those accounts of this login that use the model: this one, and any that names it. */
+export function recordModelLimit(
+  account: Account,
+  model: string,
+  until: Instant,
+  { env }: PoolContext,
+): Instant {
+  const file = modelRestFile(account, env);
+  const asked = modelOf(account) ?? "";
+  const others = (file.read() ?? []).filter((rest) => rest.model !== model || rest.asked !== asked);
+  file.write([...others, { model, asked, until }]);
+  return until;
+}
+
 /** For the person who knows that a limit has ended. */
 export function endRest(account: Account, { env }: PoolContext): void {
   restFile(account, env).write(null);
+  modelRestFile(account, env).write([]);
 }
 
 function likelyReset(reading: Reading | undefined, now: number): Instant {
@@ -135,4 +157,13 @@ function readingFile(account: Account, env: Env, name: string): StateFile<Readin
 
 function restFile(account: Account, env: Env): StateFile<Instant | null> {
   return stateFile(env, `${identityOf(account, env)}/rest.json`, "quota-rest", z.nullable(z.string()));
+}
+
+/** `asked` is the model that the account named, if any. */
+function modelRestFile(
+  account: Account,
+  env: Env,
+): StateFile<{ model: string; asked: string; until: Instant }[]> {
+  const rests = z.array(z.object({ model: z.string(), asked: z.string(), until: z.string() }));
+  return stateFile(env, `${identityOf(account, env)}/model-rests.json`, "model-rests", rests);
 }

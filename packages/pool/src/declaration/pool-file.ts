@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { findSecret, readJsonFile, writeAtomic } from "@dwp/io";
 import { describeProblems, type JsonDocument, orThrow, prettyJson, Refusal } from "@dwp/wire";
-import { type Account, EMPTY_POOL, type Pool, viaOf } from "../account/account.ts";
+import { type Account, EMPTY_POOL, type Pool, poolOf, viaOf } from "../account/account.ts";
 import { poolProblems } from "./problems.ts";
 
 export const poolPath = (planDir: string): string => join(planDir, "pool.json");
@@ -22,7 +22,7 @@ export function writePool(planDir: string, pool: Pool): void {
 export function withAccount(pool: Pool, account: Account): Pool | Refusal {
   const index = pool.accounts.findIndex(({ name }) => name === account.name);
   const accounts = index < 0 ? [...pool.accounts, account] : pool.accounts.with(index, account);
-  return checkPool({ ...pool, accounts });
+  return checkPool(poolOf(accounts));
 }
 
 /** A known account keeps the fields that were not given, unless its kind or its transport changes. */

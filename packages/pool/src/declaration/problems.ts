@@ -1,6 +1,15 @@
 import type { Problem } from "@dwp/wire";
 import { validate } from "@dwp/wire/schema";
-import { type Account, AK_PROFILE, poolSchema, profileOf, type Via, viaOf } from "../account/account.ts";
+import {
+  type Account,
+  AK_PROFILE,
+  isOwnProgram,
+  newFieldsOf,
+  poolSchema,
+  profileOf,
+  type Via,
+  viaOf,
+} from "../account/account.ts";
 import { AGENT_CLIS } from "../agent-clis/index.ts";
 
 const SECRET_VARIABLE = /(^|_)(KEY|TOKEN|SECRET|PASSWORD)$/i;
@@ -11,14 +20,18 @@ export function poolProblems(value: unknown): Problem[] {
   return checked.value.accounts.flatMap((account, index, all) => {
     const isRepeat = all.findIndex(({ name }) => name === account.name) < index;
     const repeated = isRepeat ? [{ path: ["name"], message: `repeats the name ${account.name}` }] : [];
-    return [...repeated, ...transportProblems(account), ...secretProblems(account)].map(
+    const tooNew = (checked.value.schema === "dwp/pool/v1" ? newFieldsOf(account) : []).map((field) => ({
+      path: [field],
+      message: 'needs "schema": "dwp/pool/v2"',
+    }));
+    return [...repeated, ...tooNew, ...transportProblems(account), ...secretProblems(account)].map(
       ({ path, message }) => ({ path: ["accounts", index, ...path], message }),
     );
   });
 }
 
 const FIELDS_OF: Readonly<Record<Via, readonly (keyof Account)[]>> = {
-  direct: ["command", "args"],
+  direct: ["command", "args", "model", "price"],
   agentkit: ["profile"],
   herdr: ["target"],
 };
@@ -43,8 +56,11 @@ function firstUnmetNeed(account: Account): Problem | undefined {
       path: ["kind"],
       message: `must be one of ${[...AGENT_CLIS.keys()].join(", ")}, not ${account.kind}`,
     };
-  if (via === "direct" && account.kind === "command" && !account.command?.[0])
-    return { path: ["command"], message: "is missing; a command agent needs a program to run" };
+  if (via === "direct" && isOwnProgram(account.kind) && !account.command?.[0])
+    return {
+      path: ["command"],
+      message: `is missing; ${account.kind === "acp" ? "an acp" : "a command"} agent needs a program to run`,
+    };
   if (via === "agentkit" && AGENT_CLIS.get(account.kind)?.login.isInAgentkit === false)
     return { path: ["kind"], message: `cannot be ${account.kind} with via agentkit, which has no such kind` };
   if (via === "agentkit" && !AK_PROFILE.test(profileOf(account)))

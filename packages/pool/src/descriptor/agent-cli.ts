@@ -1,5 +1,6 @@
+import type { Env } from "../account/environment.ts";
 import type { Launch } from "./launch.ts";
-import type { OutputFormat } from "./output.ts";
+import type { OutputFormat, Transcript } from "./output.ts";
 import type { Reading } from "./quota.ts";
 import type { AgentSetup } from "./setup.ts";
 
@@ -7,7 +8,10 @@ import type { AgentSetup } from "./setup.ts";
 export interface AgentCli {
   readonly launch: Launch;
   readonly output: OutputFormat;
+  /** The CLI's own record of a conversation, where it tells what the output does not. */
+  readonly transcript: Transcript | null;
   readonly login: Login;
+  readonly needs: Needs;
   /** Reads the quota from the CLI's own records in its login folder. Null if it reports quota only in its output, or never. */
   readonly storedQuota: ((loginFolder: string) => Reading | undefined) | null;
   /** What `dwp init --agent` writes. Null if dwp only starts the CLI. */
@@ -18,6 +22,10 @@ export interface AgentCli {
 export interface Login {
   /** The variable that moves the login's folder, and its usual place under the home folder. */
   readonly folder: { readonly variable: string; readonly usual: string } | null;
+  /** The file in that folder that holds a login. dwp only looks whether it is there. */
+  readonly file: string | null;
+  /** The variables whose key the CLI would use in place of that login. */
+  readonly keys: readonly string[];
   /** What the person does to log in. */
   readonly advice: string;
   /** Only one agent at a time may use a login. */
@@ -26,4 +34,12 @@ export interface Login {
   readonly shellMarker: string | null;
   /** agentkit can manage its logins. */
   readonly isInAgentkit: boolean;
+}
+
+/** What a CLI needs inside a sandbox. */
+export interface Needs {
+  /** Its vendor's. */
+  readonly hosts: readonly string[];
+  /** The folders that it writes. */
+  folders(loginFolder: string, env: Env): string[];
 }

@@ -1,32 +1,14 @@
 import type { Instant } from "@dwp/wire";
+import type { Price } from "../account/account.ts";
+import type { Activity } from "./activity.ts";
+import type { RunEnd } from "./ending.ts";
 import type { QuotaWindow } from "./quota.ts";
-
-/** The same for every vendor: `input` leaves out cached tokens, and `total` is the sum of the rest. */
-export interface Tokens {
-  readonly input: number;
-  readonly output: number;
-  readonly cache_read: number;
-  readonly cache_write: number;
-  readonly total: number;
-}
-
-/** `unavailable`: the CLI is missing, logged out or refuses to start, so nothing was tried. */
-export type AgentStatus = "finished" | "failed" | "usage_limit" | "unavailable";
-
-export interface RunEnd {
-  readonly status: AgentStatus;
-  /** Why the agent did not finish. */
-  readonly reason?: string | undefined;
-  /** What the person can do about an unavailable agent. The default is to log in. */
-  readonly remedy?: string | undefined;
-}
+import { addTokens, type Tokens, tokensBeyond, type Usage } from "./usage.ts";
 
 /** What a run has told us so far. A figure that the CLI did not report stays missing. */
-export interface AgentProgress {
+export interface AgentProgress extends Usage {
   /** The agent's last message. */
   readonly text: string;
-  readonly tokens?: Tokens | undefined;
-  readonly costUsd?: number | undefined;
   readonly windows: readonly QuotaWindow[];
   /** The vendor warned that a limit is near. */
   readonly limitWarning?: boolean | undefined;
@@ -34,38 +16,63 @@ export interface AgentProgress {
   readonly contextPct?: number | undefined;
 }
 
-export interface RunState extends AgentProgress {
-  readonly ending?: RunEnd | undefined;
-  /** The reset of a quota that has refused a request. */
+export interface RunState extends Omit<AgentProgress, "contextPct"> {
+  readonly end?: RunEnd | undefined;
+  /** An error that the CLI has gone on from, and that no reply has followed. */
+  readonly trouble?: RunEnd | undefined;
+  readonly conversation?: string | undefined;
+  /** What the conversation had used before this run. Some CLIs count from its beginning. */
+  readonly before?: Usage | undefined;
+  /** By id: the replies that `tokens` has counted. */
+  readonly replies?: Readonly<Record<string, Tokens>> | undefined;
+  /** A count for the whole turn, for want of one for each reply. */
+  readonly turnTokens?: Tokens | undefined;
+  readonly model?: string | undefined;
+  /** The reset of a quota that has refused a request, and the model if the quota is only that model's. */
   readonly rejectedUntil?: Instant | undefined;
+  readonly rejectedModel?: string | undefined;
   readonly contextTokens?: number | undefined;
+  readonly contextSize?: number | undefined;
+  /** The model's last reply called a tool, so another must follow. */
+  readonly owesReply?: boolean | undefined;
+  /** For a CLI that tells of a tool call only once it has ended: one may be running. */
+  readonly mayBeInTool?: boolean | undefined;
 }
+
+/** What one line changes, and what the agent did in it. */
+export interface Update extends Partial<RunState> {
+  readonly activity?: readonly Activity[];
+}
+
+/** Unknown events and fields change nothing. */
+export type LineReader = (line: string, state: RunState) => Update | undefined;
 
 /** What one CLI's output and exit code mean. Pure. */
 export interface OutputFormat {
-  /** What one line changes. Unknown events and fields change nothing. */
-  read(line: string, state: RunState): Partial<RunState> | undefined;
-  /** For a CLI whose exit code says more than its events. */
-  exit?(exitCode: number, reason: string): RunEnd | undefined;
+  readonly read: LineReader;
+  readonly readStderr?: LineReader;
+  /** Lines that are kept out of the log. Those that carry a few letters each could spell out a secret. */
+  readonly chatter?: RegExp;
+  /** For a CLI whose exit says more than its events. */
+  exit?(exitCode: number, reason: string, state: RunState): RunEnd | undefined;
+  /** It counts tokens, but never says what they cost. */
+  readonly lacksCost?: true;
+  /** For a CLI that tells its cost only at the end: the price to go by until then. */
+  listPrice?(model: string): Price;
 }
 
-export function tokensOf(input = 0, output = 0, cacheRead = 0, cacheWrite = 0): Tokens {
-  const total = input + output + cacheRead + cacheWrite;
-  return { input, output, cache_read: cacheRead, cache_write: cacheWrite, total };
+/** A file of lines that the CLI appends to as it works. */
+export interface Transcript {
+  find(loginFolder: string, conversation: string): string | undefined;
+  readonly read: LineReader;
 }
 
-export function addTokens(a: Tokens | undefined, b: Tokens): Tokens {
-  if (!a) return b;
-  return tokensOf(
-    a.input + b.input,
-    a.output + b.output,
-    a.cache_read + b.cache_read,
-    a.cache_write + b.cache_write,
-  );
-}
-
-/** What an HTTP status from the vendor means for the run. */
-export function endOfHttpStatus(httpStatus: number | undefined, reason: string | undefined): RunEnd {
-  if (httpStatus === 429 || httpStatus === 402) return { status: "usage_limit", reason };
-  return { status: httpStatus === 401 ? "unavailable" : "failed", reason };
+/** Counts a reply once, though it may be reported several times as it grows. */
+export function withReply(state: RunState, id: string, used: Tokens): Update {
+  const known = state.replies?.[id];
+  const more = tokensBeyond(used, known);
+  return {
+    tokens: addTokens(state.tokens, more),
+    replies: { ...state.replies, [id]: addTokens(known, more) },
+  };
 }

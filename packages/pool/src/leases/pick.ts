@@ -1,5 +1,5 @@
 import { type Instant, Refusal } from "@dwp/wire";
-import { type Account, vendorOf } from "../account/account.ts";
+import { type Account, TIERS, type Tier, tierOf, vendorOf } from "../account/account.ts";
 import type { Capacity } from "../capacity/verdict.ts";
 
 export interface PickRequest {
@@ -15,6 +15,8 @@ export interface PickRequest {
   readonly unlike?: Account | undefined;
   /** Names of the accounts that hit their limit on this very task. */
   readonly limited?: readonly string[] | undefined;
+  /** Only accounts of this tier; if none can start, of the nearest, a higher one first. Without it, `standard` is preferred. */
+  readonly tier?: Tier | undefined;
 }
 
 /** An account as it stands now. */
@@ -27,10 +29,13 @@ export interface Candidate {
   readonly heldBy?: string | undefined;
   /** Why it cannot start at all. */
   readonly unavailable?: string | undefined;
+  /** It is left alone for a short while, after an outage or a throttle. */
+  readonly pause?: { readonly until: Instant; readonly reason: string } | undefined;
 }
 
-/** `accounts_leased` ends when a lease does, and `pool_spent` at `resetsAt`; the other two need the person. */
-export type NoAccountCode = "no_account" | "accounts_leased" | "pool_spent" | "accounts_unavailable";
+/** `accounts_leased` ends when a lease does, and `accounts_paused` and `pool_spent` at `resetsAt`; the other two need the person. */
+export type NoAccountCode =
+  "no_account" | "accounts_leased" | "accounts_paused" | "pool_spent" | "accounts_unavailable";
 
 export class NoAccount extends Refusal {
   declare readonly code: NoAccountCode;
@@ -64,7 +69,10 @@ export function pickAccount(
     ({ account, capacity }) => request.limited?.includes(account.name) && capacity.verdict === "critical",
   );
   if (resting.length >= MOST_LIMITS) return whyNone(resting, "A task moves only once after a limit");
-  const suited = candidates.filter(({ account }) => suits(account, request));
+  const suited = ofTier(
+    candidates.filter(({ account }) => suits(account, request)),
+    request.tier,
+  );
   if (suited.length === 0) return noneSuits(request);
   const ranked = suited
     .filter((candidate) => obstacleOf(candidate) === undefined)
@@ -78,6 +86,18 @@ export function pickAccount(
   );
 }
 
+function ofTier(suited: readonly Candidate[], tier: Tier | undefined): readonly Candidate[] {
+  const startable = suited.filter(({ unavailable }) => !unavailable);
+  if (tier === undefined || startable.length === 0) return suited;
+  const nearest = Math.min(...startable.map(({ account }) => distanceFrom(tier, account)));
+  return suited.filter(({ account }) => distanceFrom(tier, account) === nearest);
+}
+
+function distanceFrom(wanted: Tier, account: Account): number {
+  const steps = TIERS.indexOf(tierOf(account)) - TIERS.indexOf(wanted);
+  return steps >= 0 ? steps : TIERS.length - steps;
+}
+
 /** Lower is better, and an earlier entry outweighs all later ones. */
 function rankOf({ account, capacity, leases }: Candidate, { long, review, unlike }: PickRequest): number[] {
   const isUnmeasured = capacity.verdict === "unknown";
@@ -85,6 +105,7 @@ function rankOf({ account, capacity, leases }: Candidate, { long, review, unlike
     long && isUnmeasured,
     unlike !== undefined && vendorOf(unlike) === vendorOf(account),
     review && account.role !== "reviewer",
+    distanceFrom("standard", account),
     isUnmeasured,
     -(capacity.headroom_pct ?? 0) / (1 + leases),
     leases,
@@ -95,8 +116,9 @@ function compareRanks(a: readonly number[], b: readonly number[]): number {
   return a.map((entry, index) => entry - (b[index] ?? 0)).find((difference) => difference !== 0) ?? 0;
 }
 
-function obstacleOf({ capacity, heldBy, unavailable }: Candidate): string | undefined {
+function obstacleOf({ capacity, heldBy, unavailable, pause }: Candidate): string | undefined {
   if (unavailable) return `cannot start (${unavailable})`;
+  if (pause) return `is tried again at ${pause.until} (${pause.reason})`;
   if (capacity.verdict !== "critical") return heldBy ? `is leased to ${heldBy}` : undefined;
   const state = capacity.source === "limit" ? "hit its limit" : `has ${capacity.headroom_pct}% left`;
   const until = capacity.resets_at ? ` and resets at ${capacity.resets_at}` : "";
@@ -110,6 +132,9 @@ function whyNone(suited: readonly Candidate[], opening: string): NoAccount {
   const [reset] = spent.flatMap(({ capacity }) => capacity.resets_at ?? []).sort();
   if (startable.length === 0)
     return new NoAccount("accounts_unavailable", message, "Fix that, then check with: dwp pool list");
+  const [resumes] = startable.flatMap(({ pause }) => pause?.until ?? []).sort();
+  if (resumes && startable.every((one) => one.pause || spent.includes(one)))
+    return new NoAccount("accounts_paused", message, `Wait until ${resumes}.`, resumes);
   if (spent.length < startable.length)
     return new NoAccount("accounts_leased", message, "Wait for the lease to end; see: dwp pool list", reset);
   const next = reset ? `Wait for the nearest reset, at ${reset}.` : "Wait until dwp pool list shows room.";

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { digestOf } from "@dwp/wire";
-import { type Account, profileOf, viaOf } from "../account/account.ts";
+import { type Account, isOwnProgram, profileOf, viaOf } from "../account/account.ts";
 import { accountEnv, type Env, homeOf } from "../account/environment.ts";
 import { agentCliOf } from "../agent-clis/index.ts";
 
@@ -24,7 +24,7 @@ function traitsOf(account: Account, env: Env): unknown {
   if (viaOf(account) === "agentkit" && profileOf(account) !== "default")
     return { profile: profileOf(account) };
   // A program is told its account's name, so one program can stand for several accounts.
-  if (account.kind === "command") return { name: account.name, command: account.command, env: account.env };
+  if (isOwnProgram(account.kind)) return { name: account.name, command: account.command, env: account.env };
   return {
     folder: loginFolderOf(account, env),
     keys: Object.entries(account.env_from ?? {})

@@ -1,69 +1,118 @@
-import { cut, type Instant, type LinePiece, LineSplitter } from "@dwp/wire";
+import { cut } from "@dwp/wire";
+import type { Price } from "../account/account.ts";
 import type { Screen } from "../account/environment.ts";
 import { agentCliOf } from "../agent-clis/index.ts";
-import { lastLine } from "../descriptor/lenient.ts";
-import type { AgentProgress, AgentStatus, OutputFormat, RunEnd, RunState } from "../descriptor/output.ts";
-
-export interface AgentReport extends AgentProgress {
-  readonly status: AgentStatus;
-  /** Why the agent did not finish. */
-  readonly reason?: string | undefined;
-  /** When a usage limit ends, where that is known. */
-  readonly resetsAt?: Instant | undefined;
-}
+import type { Activity, ToolCall } from "../descriptor/activity.ts";
+import type { RunEnd } from "../descriptor/ending.ts";
+import type { AgentProgress, LineReader, OutputFormat, RunState, Update } from "../descriptor/output.ts";
+import { costAt, type Usage } from "../descriptor/usage.ts";
+import { eachLine, type LineSink } from "./lines.ts";
+import { type AgentReport, endOfExit, type RefusedCall, reportOf } from "./report.ts";
 
 export interface OutputReader {
-  /** Takes the next piece of stdout, cut anywhere. */
+  state(): RunState;
+  progress(): AgentProgress;
+  /** A tool call is, or may be, under way. */
+  isInTool(): boolean;
+  /** Each takes the next piece of its stream, cut anywhere. */
   push(chunk: Uint8Array): AgentProgress;
-  end(exitCode: number, stderr: string): AgentReport;
+  pushStderr(chunk: Uint8Array): void;
+  /** Takes what was learnt in another way. */
+  report(change: (state: RunState) => Update | undefined): void;
+  /** `imposed` stands in for the exit code of a run that dwp stopped itself. */
+  end(exitCode: number, stderr: string, imposed?: RunEnd): AgentReport;
 }
 
-/** No event that we read is this long, and output with no line break must not fill the memory. */
-const LONGEST_LINE = 16 * 1024 * 1024;
+interface ReaderOptions {
+  readonly price?: Price | undefined;
+  readonly before?: Usage | undefined;
+  readonly onActivity?: ((activity: Activity) => void) | undefined;
+}
+
+const MOST_REFUSALS = 10;
 
 /** Follows an agent CLI's output. Only its error events and exit code can mean a limit, never the agent's words. */
-export function outputReader(kind: string, screen: Screen): OutputReader {
+export function outputReader(
+  kind: string,
+  screen: Screen,
+  { price, before, onActivity }: ReaderOptions = {},
+): OutputReader {
   const { output, login } = agentCliOf(kind);
-  const splitter = new LineSplitter(LONGEST_LINE);
-  let state: RunState = { text: "", windows: [] };
-  const read = (pieces: Iterable<LinePiece>): RunState => {
-    for (const { bytes } of pieces) state = { ...state, ...output.read(bytes.toString(), state) };
-    return state;
-  };
+  let state: RunState = { text: "", windows: [], before };
+  let progress = progressOf(state, output, price);
+  const open = new Map<string, ToolCall>();
+  const refused = new Map<string, RefusedCall>();
+
+  /** CLIs may tell of a call's start, or of its end, more than once. */
+  function note(activity: Activity): void {
+    if (activity.kind === "tool") {
+      if (open.has(activity.id) || refused.has(activity.id)) return;
+      open.set(activity.id, activity);
+    } else if (activity.kind === "tool_end") {
+      const call = open.get(activity.id);
+      if (!call) return;
+      open.delete(call.id);
+      if (activity.outcome === "refused")
+        refused.set(call.id, {
+          tool: call.tool,
+          subject: cut(screen(call.subject), 300),
+          isCommand: call.isCommand,
+        });
+    }
+    onActivity?.(activity);
+  }
+
+  function report(change: (state: RunState) => Update | undefined): void {
+    const update = change(state);
+    if (!update) return;
+    const { activity = [], ...changed } = update;
+    const earlier = progress;
+    state = { ...state, ...changed };
+    progress = progressOf(state, output, price);
+    activity.forEach(note);
+    const { tokens, costUsd, contextPct } = progress;
+    if (
+      tokens?.total !== earlier.tokens?.total ||
+      costUsd !== earlier.costUsd ||
+      contextPct !== earlier.contextPct
+    )
+      note({ kind: "usage", tokens, costUsd, contextPct });
+  }
+
+  const linesFor = (read: LineReader | undefined): LineSink =>
+    eachLine((line) => report((known) => read?.(line, known)));
+  const [stdout, stderr] = [linesFor(output.read), linesFor(output.readStderr)];
   return {
-    push: (chunk) => read(splitter.push(chunk)),
-    end(exitCode, stderr): AgentReport {
-      read(splitter.end());
-      return reportOf(login.advice, state, endOfRun(output, state.ending, exitCode, screen(stderr)), screen);
+    state: () => state,
+    progress: () => progress,
+    isInTool: () => open.size > 0 || state.mayBeInTool === true,
+    push(chunk): AgentProgress {
+      stdout.push(chunk);
+      return progress;
+    },
+    pushStderr: stderr.push,
+    report,
+    end(exitCode, lastWords, imposed): AgentReport {
+      stdout.end();
+      const end = imposed ?? endOfExit(output, state, exitCode, screen(lastWords));
+      const distinct = [...new Map([...refused.values()].map((call) => [call.subject, call])).values()];
+      return {
+        ...reportOf(state, progress, end, login.advice, screen),
+        refused: distinct.length > 0 ? distinct.slice(0, MOST_REFUSALS) : undefined,
+      };
     },
   };
 }
 
-/** A run has finished only if its events and its exit code both say so. */
-function endOfRun(output: OutputFormat, seen: RunEnd | undefined, exitCode: number, stderr: string): RunEnd {
-  const how =
-    exitCode < 0
-      ? `was ended by signal ${-exitCode}`
-      : `exited ${exitCode}${exitCode ? "" : " with no result"}`;
-  const reason = seen?.reason ?? [`the agent ${how}`, lastLine(stderr)].filter(Boolean).join(": ");
-  const stands = seen !== undefined && (seen.status !== "finished" || exitCode === 0);
-  return output.exit?.(exitCode, reason) ?? (stands ? seen : { status: "failed", reason });
-}
-
-function reportOf(
-  loginAdvice: string,
-  state: RunState,
-  { status, reason, remedy }: RunEnd,
-  screen: Screen,
-): AgentReport {
-  const { ending: _ending, contextTokens: _contextTokens, rejectedUntil, ...progress } = state;
-  // A vendor's error may quote the key that it rejected. It is screened first, or the cut could leave half of it.
-  const brief = reason && cut(screen(reason).replaceAll(/\s+/g, " "), 300).replace(/\.$/, "");
+function progressOf(state: RunState, output: OutputFormat, price: Price | undefined): AgentProgress {
+  const { text, windows, limitWarning, contextTokens, contextSize, tokens = state.turnTokens } = state;
+  const rate = price ?? (state.costUsd === undefined ? output.listPrice?.(state.model ?? "") : undefined);
   return {
-    ...progress,
-    text: progress.text.trim(),
-    status,
-    reason: status === "unavailable" ? `${brief}; ${remedy ?? loginAdvice}` : brief,
-    resetsAt: status === "usage_limit" ? rejectedUntil : undefined,
+    text,
+    windows,
+    limitWarning,
+    tokens,
+    costUsd: state.costUsd || (rate && tokens ? costAt(rate, tokens) : state.costUsd),
+    contextPct: contextSize && contextTokens ? Math.round((100 * contextTokens) / contextSize) : undefined,
   };
 }

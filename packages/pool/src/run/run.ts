@@ -1,31 +1,15 @@
-import { writeAtomic } from "@dwp/io";
-import { type ProcessResult, runProcess } from "@dwp/io/process";
+import { type Instant, instantOf } from "@dwp/wire";
 import type { Account } from "../account/account.ts";
-import { screenFor } from "../account/environment.ts";
-import { recordLimit, recordReading } from "../capacity/read.ts";
-import type { AgentRequest } from "../descriptor/launch.ts";
-import { tailOf } from "../descriptor/lenient.ts";
-import type { AgentProgress } from "../descriptor/output.ts";
+import type { PoolContext } from "../account/environment.ts";
+import { recordLimit, recordModelLimit, recordReading } from "../capacity/read.ts";
 import { whyUnavailable } from "../machine/availability.ts";
-import { invocation } from "./invocation.ts";
-import { type AgentReport, outputReader } from "./output.ts";
+import type { AgentRun, AgentRunOptions } from "./options.ts";
+import type { AgentReport } from "./report.ts";
+import { supervise } from "./supervise.ts";
 
-export interface AgentRunOptions extends AgentRequest {
-  readonly brief: string;
-  readonly timeoutSeconds?: number | undefined;
-  readonly signal?: AbortSignal | undefined;
-  /** Ends the agent even if this process is killed outright. */
-  readonly diesWithUs?: boolean | undefined;
-  readonly onSpawn?: ((pid: number, tag?: string) => void) | undefined;
-  /** Both streams as they come, for a log. */
-  readonly onOutput?: ((chunk: Buffer, stream: "stdout" | "stderr") => void) | undefined;
-  readonly onProgress?: ((progress: AgentProgress) => void) | undefined;
-}
-
-/** After a timeout or an abort the status is `failed`. */
-export interface AgentRun extends AgentReport, Omit<ProcessResult, "missing"> {}
-
-const KEPT_STDERR = 4096;
+/** Vendors count a throttle by the minute. */
+const THROTTLE_MS = 60_000;
+const SHORTEST_REST_MS = 2000;
 
 /** Runs a `direct` account's agent to its end, and records what it reported of the account's quota. */
 export async function runAgent(account: Account, options: AgentRunOptions): Promise<AgentRun> {
@@ -33,6 +17,7 @@ export async function runAgent(account: Account, options: AgentRunOptions): Prom
   if (reason)
     return {
       status: "unavailable",
+      ending: "unavailable",
       reason,
       text: "",
       windows: [],
@@ -41,41 +26,27 @@ export async function runAgent(account: Account, options: AgentRunOptions): Prom
       aborted: false,
     };
 
-  const run = await supervise(account, options);
+  let run = await supervise(account, options);
+  if (options.conversation && hasNotBegun(run))
+    run = await supervise(account, { ...options, conversation: undefined });
   recordReading(account, run.windows, options);
-  if (run.status !== "usage_limit") return run;
-  return { ...run, resetsAt: await recordLimit(account, run.resetsAt, options) };
+  return run.status === "usage_limit" ? { ...run, resetsAt: await restAfter(account, run, options) } : run;
 }
 
-async function supervise(account: Account, options: AgentRunOptions): Promise<AgentRun> {
-  const { cwd, brief, timeoutSeconds, signal, diesWithUs, onSpawn, onOutput, onProgress } = options;
-  const { argv, env, file } = invocation(account, options);
-  if (file) writeAtomic(file.path, file.content);
-  const reader = outputReader(account.kind, screenFor(account, options.env));
-  const decoder = new TextDecoder();
-  let stderr = "";
-  const { exitCode, timedOut, aborted } = await runProcess({
-    command: argv,
-    cwd,
-    env,
-    input: brief,
-    timeoutSeconds,
-    signal,
-    diesWithUs,
-    onSpawn,
-    onStdout(chunk) {
-      onOutput?.(chunk, "stdout");
-      const progress = reader.push(chunk);
-      onProgress?.(progress);
-    },
-    onStderr(chunk) {
-      onOutput?.(chunk, "stderr");
-      stderr = tailOf(stderr + decoder.decode(chunk, { stream: true }), KEPT_STDERR);
-    },
-  });
-  const report = reader.end(exitCode, stderr);
-  const stopped = timedOut
-    ? `the agent timed out after ${timeoutSeconds} s`
-    : aborted && "the agent was stopped";
-  return { ...report, reason: stopped || report.reason, exitCode, timedOut, aborted };
+/** Rests an account whose run met a limit or a throttle, and gives the end of its rest. */
+export async function restAfter(
+  account: Account,
+  { ending, resetsAt, limitedModel }: Pick<AgentReport, "ending" | "resetsAt" | "limitedModel">,
+  context: PoolContext,
+): Promise<Instant> {
+  if (limitedModel && resetsAt) return recordModelLimit(account, limitedModel, resetsAt, context);
+  if (ending !== "throttled") return recordLimit(account, resetsAt, context);
+  const { now = Date.now() } = context;
+  const until = resetsAt ? Math.max(Date.parse(resetsAt), now + SHORTEST_REST_MS) : now + THROTTLE_MS;
+  return recordLimit(account, instantOf(until), { ...context, now });
+}
+
+/** Each CLI has its own words for a conversation that it has lost, but none calls a model then. */
+function hasNotBegun({ ending, tokens, timedOut, aborted, wasIdle }: AgentRun): boolean {
+  return ending === "failed" && !tokens?.total && !timedOut && !aborted && !wasIdle;
 }

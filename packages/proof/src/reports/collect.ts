@@ -36,6 +36,8 @@ interface Collected {
 export interface ReportCollector {
   /** What the check must run with. */
   readonly env: NodeJS.ProcessEnv;
+  /** Where its runners write, outside the checkout. */
+  readonly dir?: string;
   /** `speaker` tells apart the packages whose lines a task runner has interleaved. */
   read(line: string, speaker: string): void;
   /** Call it once the check has ended. */
@@ -59,6 +61,7 @@ function fromRunners({ command, root, env }: CollectorRequest): ReportCollector 
   const readers = new Map<string, OutputReader>();
   const before = (ours: string, theirs = ""): string => `${ours} ${theirs}`.trim();
   return {
+    dir,
     env: {
       ...env,
       NODE_OPTIONS: before(`--require ${JSON.stringify(join(dir, PRELOAD))}`, env.NODE_OPTIONS),

@@ -1,6 +1,6 @@
 import type { EffectiveAbilities } from "@dwp/abilities";
 import { delegationsOf } from "@dwp/delegation";
-import { addonRefusal, outcomeOf, readRun } from "@dwp/delegation/internal";
+import { addonRefusal, hasHitLimit, outcomeOf, readRun } from "@dwp/delegation/internal";
 import type { Plan } from "@dwp/ledger";
 import {
   type Account,
@@ -38,7 +38,12 @@ export async function chooseAccount(plan: Plan, wanted: Wanted, terms: LeaseOpti
   const exclude = asked.filter((_, index) => refusals[index]).map(({ name }) => name);
   const leased = await leaseAccount(
     pool,
-    { ...wanted, exclude, limited: limitedOn(plan, wanted.task) },
+    {
+      ...wanted,
+      tier: plan.policy.tasks?.[wanted.task]?.tier,
+      exclude,
+      limited: limitedOn(plan, wanted.task),
+    },
     terms,
   );
   if (!(leased instanceof NoAccount)) return { account: leased.account };
@@ -49,5 +54,5 @@ export async function chooseAccount(plan: Plan, wanted: Wanted, terms: LeaseOpti
 
 function limitedOn(plan: Plan, task: string): string[] {
   const runs = delegationsOf(plan).flatMap((one) => (one.task === task && readRun(plan, one.id)) || []);
-  return runs.filter((run) => outcomeOf(run)?.status === "usage_limit").map(({ account }) => account);
+  return runs.filter((run) => hasHitLimit(outcomeOf(run))).map(({ account }) => account);
 }

@@ -2,6 +2,7 @@ import { type Delegation, delegationNamed, type EndState, isOpen } from "@dwp/de
 import {
   type DelegationEnd,
   endDelegation,
+  isPassingTrouble,
   OUTCOME_FILE,
   outcomeOf,
   type Run,
@@ -14,6 +15,7 @@ import type { PlanRef } from "@dwp/ledger";
 import { envOf } from "@dwp/ledger/rules";
 import { releaseLeases } from "@dwp/pool";
 import { Refusal } from "@dwp/wire";
+import { refusedNotice } from "./refused.ts";
 
 export interface Collected {
   readonly run: Run;
@@ -22,6 +24,8 @@ export interface Collected {
   readonly state: EndState;
   /** Why it is not `completed`. */
   readonly reason: string | undefined;
+  /** What its CLI did not let it do, and what would allow that. */
+  readonly refused?: string | undefined;
 }
 
 /**
@@ -42,12 +46,13 @@ export async function collectRun(ref: PlanRef, run: Run, packet?: string): Promi
   const delegation = await transactDelegation(ref, async (transaction) => {
     const onRecord = (): Delegation => delegationNamed(transaction.plan, run.id) as Delegation;
     if (isOpen(onRecord())) await endDelegation(transaction, onRecord(), endingOf(run, outcome, packet));
-    return onRecord();
+    return { ...onRecord(), refused: refusedNotice(transaction.plan, outcome) };
   });
   if (run.lease) await releaseLeases(run.lease, undefined, { env: envOf(ref) });
   return {
     run,
     outcome,
+    refused: delegation.refused,
     state: delegation.state as EndState,
     reason: delegation.state === "completed" ? undefined : reasonOf(outcome, delegation),
   };
@@ -70,6 +75,8 @@ function endingOf({ id }: Run, outcome: RunOutcome, packet: string | undefined):
   return status === "stopped" ? { state: "cancelled", note } : { state: "failed", note, resultPath };
 }
 
-function describe({ status, reason = status }: RunOutcome): string {
-  return status === "failed" ? reason : `${status.replace("_", " ")}: ${reason}`;
+function describe(outcome: RunOutcome): string {
+  const { status, ending, reason = status } = outcome;
+  const cause = isPassingTrouble(outcome) ? ending : status.replace("_", " ");
+  return status === "failed" ? reason : `${cause}: ${reason}`;
 }

@@ -1,5 +1,6 @@
 import { join, relative, resolve } from "node:path";
 import {
+  ACTIVITY_FILE,
   briefOf,
   LOG_FILE,
   liveProcess,
@@ -17,8 +18,9 @@ import { type Screen, screenFor } from "@dwp/pool/internal";
 import { Refusal } from "@dwp/wire";
 import { workspaceEnv } from "@dwp/workspace/internal";
 import { TRANSPORTS } from "../transports/index.ts";
-import type { Job } from "../transports/transport.ts";
-import { openAgentLog } from "./log.ts";
+import { type Job, type Transport, unavailable } from "../transports/transport.ts";
+import { openActivityLog, openAgentLog } from "./log.ts";
+import { termsOfRun } from "./terms.ts";
 
 export interface ExecuteOptions {
   /** The caller's whole environment. Default: the process's. */
@@ -27,8 +29,6 @@ export interface ExecuteOptions {
   readonly signal?: AbortSignal;
   /** Folders outside the checkout that a writer also needs, such as a mailbox. */
   readonly extraDirs?: readonly string[];
-  /** Programs that it may run besides the contract's command classes. */
-  readonly extraCommands?: readonly string[];
   /** Ends the agent even if this process is killed outright. */
   readonly diesWithUs?: boolean;
   readonly onSpawn?: (pid: number) => void;
@@ -42,7 +42,7 @@ export async function executeRun(
   account: Account,
   options: ExecuteOptions = {},
 ): Promise<RunOutcome> {
-  const { env = process.env, signal, extraCommands = [] } = options;
+  const { env = process.env, signal } = options;
   if (liveProcess(run, "supervisor")?.pid !== process.pid) noteProcess(run, "supervisor", process.pid);
   const stop = new AbortController();
   const abort = (): void => stop.abort();
@@ -50,16 +50,14 @@ export async function executeRun(
   signal?.addEventListener("abort", abort);
   const screen = screenFor(account, env);
   const log = openAgentLog(join(run.dir, LOG_FILE), screen);
+  const activities = openActivityLog(join(run.dir, ACTIVITY_FILE), screen);
 
   const job: Job = {
+    ...termsOfRun(plan, run, agentEnv(plan, run, env), options.extraDirs),
     account,
     brief: briefOf(run),
     cwd: run.cwd,
-    env: agentEnv(plan, run, env),
-    readOnly: run.mode === "read_only",
     worktree: run.worktree?.path,
-    commandClasses: [...plan.contract.scope.allowed_command_classes, ...extraCommands],
-    extraDirs: options.extraDirs,
     diesWithUs: options.diesWithUs,
     timeoutSeconds: run.timeout_seconds,
     signal: stop.signal,
@@ -67,6 +65,11 @@ export async function executeRun(
     onHandle: (id) => writeFact(run, "handle", { id }),
     onOutput: log.write,
     onProgress: options.onProgress,
+    onActivity(activity): void {
+      activities.note(activity);
+      if (activity.kind === "usage")
+        writeFact(run, "usage", { tokens: activity.tokens, cost_usd: activity.costUsd });
+    },
     save: saverFor(run, screen),
     onSpawn(pid, tag): void {
       noteProcess(run, "agent", pid, { tag });
@@ -76,7 +79,7 @@ export async function executeRun(
     },
   };
   try {
-    const ending = await TRANSPORTS[run.via].run(job).catch(failedToRun);
+    const ending = await transportFor(run, job).run(job).catch(failedToRun);
     const outcome = { ...ending, text: screen(ending.text) };
     const isStopped = outcome.status !== "finished" && (stop.signal.aborted || readFact(run, "stop"));
     if (outcome.status !== "finished") await withdraw(run, isStopped ? stopReason(run) : outcome.reason, env);
@@ -84,11 +87,12 @@ export async function executeRun(
   } finally {
     signal?.removeEventListener("abort", abort);
     log.close();
+    activities.close();
   }
 }
 
-export function stopped(run: Run): Pick<RunOutcome, "status" | "reason" | "started"> {
-  return { status: "stopped", reason: stopReason(run), started: hasStarted(run) };
+export function stopped(run: Run): Pick<RunOutcome, "status" | "ending" | "reason" | "started"> {
+  return { status: "stopped", ending: undefined, reason: stopReason(run), started: hasStarted(run) };
 }
 
 export const hasStarted = (run: Run): boolean =>
@@ -106,6 +110,13 @@ export function saverFor({ dir }: Run, screen: Screen): Job["save"] {
 
 const stopReason = (run: Run): string => readFact(run, "stop")?.reason ?? "the agent was stopped";
 
+function transportFor({ via }: Run, { sandbox }: Job): Transport {
+  if (!sandbox || via === "direct") return TRANSPORTS[via];
+  return {
+    run: async () => unavailable(`the plan asks for a sandbox, and an agent of ${via} cannot be put in one`),
+  };
+}
+
 function agentEnv(plan: Plan, run: Run, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const { path, cwd = "" } = run.worktree ?? {};
   return {
@@ -113,11 +124,13 @@ function agentEnv(plan: Plan, run: Run, env: NodeJS.ProcessEnv): NodeJS.ProcessE
     DWP_PLAN: plan.dir,
     DWP_TASK: run.task,
     DWP_DEPTH: "1",
+    DWP_ROLE: run.role ?? (run.mode === "read_only" ? "reviewer" : "writer"),
     DWP_PACKET: run.packet,
   };
 }
 
 function failedToRun(error: unknown): RunOutcome {
   if (!(error instanceof Refusal)) throw error;
+  if (error.code === "sandbox_unavailable") return unavailable(`${error.message} ${error.next}`);
   return { status: "failed", reason: error.message, text: "", started: error.code !== "spawn_failed" };
 }

@@ -2,6 +2,7 @@ import { descriptorOf, type EffectiveAbilities } from "@dwp/abilities";
 import {
   admit,
   appendToBooks,
+  booksOf,
   checkoutAtLaunch,
   createRun,
   detectAbilities,
@@ -18,7 +19,7 @@ import type { EventDraft, Payload } from "@dwp/journal";
 import type { Plan, PlanRef } from "@dwp/ledger";
 import { agentStarted } from "@dwp/ledger/internal";
 import { type Account, viaOf } from "@dwp/pool";
-import { IN_PLACE_RUN } from "@dwp/resources/internal";
+import { IN_PLACE_RUN, meteredLimitsOf } from "@dwp/resources/internal";
 import { cut, Refusal, sha256 } from "@dwp/wire";
 
 /** Where an agent works. A successor or a retry names the worktree of an earlier run that has ended. */
@@ -38,6 +39,9 @@ export interface AgentLaunch {
   readonly lease?: string;
   /** A review, which may read a task that is done and may use the budget's reserve. */
   readonly verification?: boolean;
+  readonly role?: Run["role"];
+  /** The earlier run whose conversation the agent goes on with. */
+  readonly resumes?: string;
   /** Default: detected afresh. */
   readonly abilities?: EffectiveAbilities;
 }
@@ -70,8 +74,9 @@ export async function launchAgent(ref: PlanRef, launch: AgentLaunch): Promise<Ru
     };
     const reservation = admit(ref, transaction, { ...proposal, verification }, abilities);
 
+    const limits = meteredLimitsOf({ ...booksOf(plan), abilities: abilities.abilities });
     // Files first, so that every launch on record has a run that can be found.
-    const run = createRun(plan, spec, brief);
+    const run = createRun(plan, { ...spec, limits: limits.length > 0 ? limits : undefined }, brief);
     noteProcess(run, "supervisor", process.pid);
     append({ ...launchEvent(run, account, `sha256:${sha256(brief)}`), ...finding?.event });
     appendToBooks(transaction, reservation);
@@ -84,7 +89,7 @@ export async function launchAgent(ref: PlanRef, launch: AgentLaunch): Promise<Ru
 function specOf(
   plan: Plan,
   id: string,
-  { task, account, place, packet, lease }: Omit<AgentLaunch, "brief">,
+  { task, account, place, packet, lease, role, resumes, verification }: Omit<AgentLaunch, "brief">,
 ): Omit<Run, "dir"> {
   return {
     id,
@@ -97,6 +102,9 @@ function specOf(
     worktree: place.worktree,
     packet,
     lease,
+    role,
+    resumes,
+    verification,
     timeout_seconds: plan.policy.timeout ?? DEFAULT_TIMEOUT_SECONDS,
   };
 }

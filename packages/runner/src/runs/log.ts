@@ -1,6 +1,9 @@
-/* An agent's log. It is screened as it is written, since only here is it known which values the account was given. */
+/* An agent's logs. They are screened as they are written, since only here is it known which values the account was given. */
+import { ACTIVITY_SCHEMA, type ActivityEntry } from "@dwp/delegation/internal";
 import { openCappedLog } from "@dwp/io/process";
+import type { Activity } from "@dwp/pool";
 import type { Screen } from "@dwp/pool/internal";
+import { cut, instantOf } from "@dwp/wire";
 
 export interface AgentLog {
   write(chunk: Uint8Array, stream: "stdout" | "stderr"): void;
@@ -24,6 +27,39 @@ export function openAgentLog(path: string, screen: Screen): AgentLog {
   };
 }
 
+const LONGEST_ENTRY = 8000;
+
+export function openActivityLog(
+  path: string,
+  screen: Screen,
+): { note(activity: Activity): void; close(): void } {
+  const log = openCappedLog(path);
+  const write = (entry: ActivityEntry): void => log.write(`${JSON.stringify(entry)}\n`);
+  const clean = (text: string): string => cut(screen(text), LONGEST_ENTRY);
+  const now = (): { at: string } => ({ at: instantOf(Date.now()) });
+  const words = inWholeLines(
+    (text) => text.trim() && write({ ...now(), kind: "text", text: clean(text).trimEnd() }),
+  );
+  log.write(`${JSON.stringify({ schema: ACTIVITY_SCHEMA })}\n`);
+  return {
+    note(activity): void {
+      if (activity.kind === "text") words.write(Buffer.from(activity.text));
+      else if (activity.kind === "tool") {
+        const { kind, id, tool, subject } = activity;
+        words.end();
+        write({ ...now(), kind, id, tool, subject: clean(subject) });
+      } else if (activity.kind === "usage") {
+        const { kind, tokens, costUsd, contextPct } = activity;
+        write({ ...now(), kind, tokens, cost_usd: costUsd, context_pct: contextPct });
+      } else write({ ...now(), ...activity });
+    },
+    close(): void {
+      words.end();
+      log.close();
+    },
+  };
+}
+
 /** Holds back a line, or a private key, until its end: half of a secret would not be recognised. */
 function inWholeLines(emit: (text: string) => void): { write(chunk: Uint8Array): void; end(): void } {
   const decoder = new TextDecoder();
@@ -37,6 +73,9 @@ function inWholeLines(emit: (text: string) => void): { write(chunk: Uint8Array):
       emit(whole);
       held = held.slice(whole.length);
     },
-    end: () => emit(held + decoder.decode()),
+    end(): void {
+      emit(held + decoder.decode());
+      held = "";
+    },
   };
 }

@@ -1,7 +1,7 @@
 import type { RunOutcome } from "@dwp/delegation/internal";
 import { captureProcess } from "@dwp/io/process";
-import { type AgentReport, profileOf } from "@dwp/pool";
-import { accountEnv, lastLine, maybe, outputReader, parsedAs, recordLimit } from "@dwp/pool/internal";
+import { type AgentRun, profileOf } from "@dwp/pool";
+import { accountEnv, lastLine, maybe, outputReader, parsedAs, restAfter } from "@dwp/pool/internal";
 import * as z from "zod/mini";
 import { type Job, outcomeFrom, type Transport, unavailable } from "./transport.ts";
 
@@ -25,7 +25,7 @@ export const agentkit: Transport = {
   async run(job): Promise<RunOutcome> {
     const { account, cwd, env, timeoutSeconds, signal, onSpawn, screen } = job;
     // Variants such as claude-glm run the same CLI.
-    const reader = outputReader(account.kind.split("-")[0] as string, screen);
+    const reader = outputReader(account.kind.split("-")[0] as string, screen, { onActivity: job.onActivity });
     const ended = await captureProcess({
       command: commandOf(job),
       input: isTooLongForArgument(job.brief) ? job.brief : undefined,
@@ -49,19 +49,18 @@ export const agentkit: Transport = {
     const seen = reader.end(result?.cli_exit ?? exit, ended.stderr);
     const why = screen(result?.error ?? seen.reason ?? lastLine(ended.stderr));
     const report = { ...seen, text: result?.result_text ?? "", tokens: result?.tokens ?? seen.tokens };
-    const end = (how: Pick<AgentReport, "status" | "reason" | "resetsAt">, timedOut = false): RunOutcome =>
-      outcomeFrom({ ...report, reason: undefined, resetsAt: undefined, ...how }, timedOut);
+    const end = (how: Partial<AgentRun>): RunOutcome =>
+      outcomeFrom({ ...report, conversation: undefined, reason: undefined, resetsAt: undefined, ...how });
+    const failed = { status: "failed", ending: "failed" } as const;
 
-    if (result?.exit === EXIT.finished) return end({ status: "finished" });
+    if (result?.exit === EXIT.finished) return end({ status: "finished", ending: "finished" });
     if (exit === EXIT.usage || exit === EXIT.missing) return unavailable(`ak exited ${exit}: ${why}`);
     if (exit === EXIT.timeout || ended.timedOut)
-      return end({ status: "failed", reason: `the agent timed out after ${timeoutSeconds} s` }, true);
-    if (seen.status !== "usage_limit") return end({ status: "failed", reason: `ak exited ${exit}: ${why}` });
-    return end({
-      status: "usage_limit",
-      reason: why,
-      resetsAt: await recordLimit(account, seen.resetsAt, job),
-    });
+      return end({ ...failed, reason: `the agent timed out after ${timeoutSeconds} s`, timedOut: true });
+    if (seen.status === "usage_limit")
+      return end({ reason: why, resetsAt: await restAfter(account, seen, job) });
+    const isCircumstance = seen.status === "unavailable" || seen.ending === "context_full";
+    return end(isCircumstance ? { reason: seen.reason } : { ...failed, reason: `ak exited ${exit}: ${why}` });
   },
 };
 

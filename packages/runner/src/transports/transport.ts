@@ -1,5 +1,5 @@
 import type { RunOutcome } from "@dwp/delegation/internal";
-import type { Account, AgentReport, AgentRunOptions } from "@dwp/pool";
+import type { Account, AgentReport, AgentRun, AgentRunOptions } from "@dwp/pool";
 import type { Screen } from "@dwp/pool/internal";
 
 /** What a transport is given. It reports each process that stands for the agent through `onSpawn`. */
@@ -29,14 +29,29 @@ export interface Transport {
   withdraw?(handle: string, reason: string, env: NodeJS.ProcessEnv): Promise<void>;
 }
 
-export function outcomeFrom(report: AgentReport, timedOut: boolean): RunOutcome {
-  const { status, reason, text, tokens } = report;
+export function outcomeFrom(report: AgentReport & Partial<AgentRun>): RunOutcome {
+  const { status, ending, reason, text, tokens, conversation } = report;
   return {
-    status,
+    // The work did not fail: the plan's budget stopped it.
+    status: ending === "budget" && status === "failed" ? "stopped" : status,
+    ending,
     reason,
     text,
     started: status !== "unavailable" || Boolean(tokens?.total),
-    timed_out: timedOut || undefined,
+    timed_out: report.timedOut || undefined,
+    idle: report.wasIdle || undefined,
+    exit_code: report.exitCode,
+    refused: report.refused?.map(({ tool, subject, isCommand }) => ({
+      tool,
+      subject,
+      is_command: isCommand,
+    })),
+    conversation: conversation && {
+      id: conversation.id,
+      tokens: conversation.tokens,
+      cost_usd: conversation.costUsd,
+    },
+    limited_model: report.limitedModel,
     tokens,
     cost_usd: report.costUsd,
     resets_at: report.resetsAt,

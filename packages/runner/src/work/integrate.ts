@@ -1,4 +1,5 @@
 /* Merging a delegate's work into the person's checkout, because they ask for it. */
+
 import type { Task } from "@dwp/contract";
 import { type Delegation, delegationNamed, delegationsOf, isOpen } from "@dwp/delegation";
 import { openForLaunch, type Run, readRun, transactDelegation } from "@dwp/delegation/internal";
@@ -6,7 +7,7 @@ import { tryGit } from "@dwp/io/git";
 import type { Plan, PlanRef } from "@dwp/ledger";
 import { type Transaction, workMerged } from "@dwp/ledger/internal";
 import { findTask } from "@dwp/ledger/queries";
-import { approvalRefusal, envOf } from "@dwp/ledger/rules";
+import { approvalRefusal, confinementOf, envOf } from "@dwp/ledger/rules";
 import { denied, orThrow, Refusal, someOf } from "@dwp/wire";
 import { type Captured, openRepository } from "@dwp/workspace";
 import { commitAt, isManifest, mergeWork, runSetup } from "@dwp/workspace/internal";
@@ -57,7 +58,15 @@ export async function integrate(ref: PlanRef, { id, signal }: IntegrateRequest):
   if (setup.length === 0 || !merged.files.some(isManifest)) return merged;
   return {
     ...merged,
-    setup: (await runSetup(setup, { cwd: plan.root, env: envOf(ref), shell, folder, signal })) ?? "passed",
+    setup:
+      (await runSetup(setup, {
+        cwd: plan.root,
+        env: envOf(ref),
+        shell,
+        folder,
+        confinement: confinementOf(plan),
+        signal,
+      })) ?? "passed",
   };
 }
 

@@ -1,4 +1,5 @@
 /* What a plan asks of its workspaces: how they are prepared, and what may be taken from them. */
+
 import { isDeepStrictEqual } from "node:util";
 import type { Task } from "@dwp/contract";
 import { isLockedBy } from "@dwp/contract/internal";
@@ -7,16 +8,19 @@ import type { EventDraft } from "@dwp/journal";
 import type { Plan } from "@dwp/ledger";
 import { excludedPaths, leftOut, PATHS_RECORDED, scopeOf } from "@dwp/ledger/internal";
 import { attemptOf } from "@dwp/ledger/queries";
+import { confinementOf } from "@dwp/ledger/rules";
 import { denied, type Refusal, someOf } from "@dwp/wire";
 import type { Captured, CaptureTerms, Recipe, Withheld } from "@dwp/workspace";
 import { scopeRefusal } from "./scope.ts";
 
-export function recipeOf({ policy }: Plan, env: NodeJS.ProcessEnv): Recipe {
+export function recipeOf(plan: Plan, env: NodeJS.ProcessEnv): Recipe {
+  const { policy } = plan;
   return {
     setup: policy.setup,
     shell: policy.shell,
     folder: policy.cwd,
     copy: policy.copy,
+    confinement: confinementOf(plan),
     likeCheckout: true,
     env,
   };

@@ -1,6 +1,14 @@
 /* Starting a writer, seeing it to its end, and gathering what it left. */
 import { attend } from "@dwp/cluster/internal";
-import { briefOf, DelegationRefused, outcomeOf, type Run, readRun } from "@dwp/delegation/internal";
+import {
+  briefOf,
+  DelegationRefused,
+  hasHitLimit,
+  outcomeOf,
+  type Run,
+  readRun,
+} from "@dwp/delegation/internal";
+import type { Plan } from "@dwp/ledger";
 import { restOf } from "@dwp/pool";
 import { recordLimit } from "@dwp/pool/internal";
 import { declaredPool } from "@dwp/runner";
@@ -10,6 +18,7 @@ import { lend } from "@dwp/workspace";
 import { branchOf, noteOf } from "@dwp/workspace/internal";
 import { type Lead, readPlan } from "../context.ts";
 import type { EffectOf, Happening } from "../rules/effects.ts";
+import { mayResume } from "../rules/endings.ts";
 import { isDamage, needOfRefusal } from "../rules/needs.ts";
 import { progressOf } from "../rules/progress.ts";
 import { nextRunId } from "../rules/runs.ts";
@@ -40,7 +49,15 @@ export async function launchWriter(
 
   lead.signal.throwIfAborted();
   try {
-    const launch = { id, task: task.id, account, place, brief, packet: packet?.file };
+    const launch = {
+      id,
+      task: task.id,
+      account,
+      place,
+      brief,
+      packet: packet?.file,
+      resumes: runToResume(plan, task.id, { account, cwd }),
+    };
     const run = await launchAgent(lead.ref, { ...launch, abilities: lead.abilities });
     lend(workspace, id);
     return { kind: "launched", step, run, briefSeq: plan.history.nextSeq };
@@ -50,6 +67,13 @@ export async function launchWriter(
     if (mayGoOnSerially) return { kind: "launch_refused", step, refusal: error };
     throw error;
   }
+}
+
+function runToResume(plan: Plan, task: string, next: Parameters<typeof mayResume>[3]): string | undefined {
+  const { last } = progressOf(plan, task);
+  const earlier = last?.id === undefined ? undefined : readRun(plan, last.id);
+  const outcome = earlier && outcomeOf(earlier);
+  return last && earlier && outcome && mayResume(last, earlier, outcome, next) ? earlier.id : undefined;
 }
 
 export async function attendAgent(lead: Lead, { step, run }: EffectOf<"attend">): Promise<Happening> {
@@ -87,7 +111,7 @@ export async function collectTurn(lead: Lead, effect: EffectOf<"collect_turn">):
   const run = await endedRun(lead, effect.run);
   await readMail(lead);
   const captured = await captureLane(lead, readPlan(lead.ref), run);
-  const forced = outcomeOf(run)?.status === "usage_limit" ? "usage_limit" : effect.handoff;
+  const forced = hasHitLimit(outcomeOf(run)) ? "usage_limit" : effect.handoff;
   const found = await packetOfRun(lead, run, laneOf(lead, run)?.cwd, forced).catch((error) =>
     isDamage(error) ? error : Promise.reject(error),
   );
@@ -100,6 +124,7 @@ export async function collectTurn(lead: Lead, effect: EffectOf<"collect_turn">):
     captured,
     handoff: forced ?? packet?.packet.reason,
     hasUnreadMail,
+    victims: collected.outcome.status === "failed" ? lead.roster.victimsOf(run.account) : undefined,
     damage,
   };
 }

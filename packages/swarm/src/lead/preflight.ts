@@ -6,6 +6,7 @@ import { type AgentHost, lanesRefusal, Roster, thisMachine, withOffers } from "@
 import type { Task } from "@dwp/contract";
 import { delegationsOf, isOpen } from "@dwp/delegation";
 import { isAncestor } from "@dwp/io/git";
+import { sandboxRefusal } from "@dwp/io/process";
 import { locatePlan, type Plan, type PlanRef } from "@dwp/ledger";
 import { closedRefusal } from "@dwp/ledger/folder";
 import { isLeadsRun } from "@dwp/ledger/internal";
@@ -20,6 +21,7 @@ import {
 } from "@dwp/ledger/rules";
 import { accountNamed, NoAccount, pickAccount } from "@dwp/pool";
 import { declaredPool } from "@dwp/runner";
+import { accountNotices } from "@dwp/runner/internal";
 import { authorize } from "@dwp/scheduler";
 import type { Store } from "@dwp/succession/internal";
 import { countOf, orThrow, Refusal, unlessRefused } from "@dwp/wire";
@@ -83,11 +85,16 @@ async function checkPlan(ref: PlanRef, options: RunOptions, cluster?: Store): Pr
     open.some(({ id }) => !childOf(plan, id)) ? poolRefusal(staff) : undefined,
     ...open.flatMap((task) => [childRefusal(plan, task.id), ...checkRefusals(plan, task)]),
     ...foreignDelegations(plan),
+    plan.policy.sandbox ? await sandboxRefusal(env) : undefined,
     repository instanceof Refusal ? repository : await branchNameRefusal(repository, plan.contract.plan),
   ].filter((one) => one instanceof Refusal);
   if (obstacles.length > 0) throw together(obstacles);
   const checkout = await lookAtCheckout(orThrow(repository), unlessRefused(() => readLink(plan.dir))?.file);
-  const notices = [...noticesOf(plan, open, staff), ...(await unseenWork(plan, checkout))];
+  const notices = [
+    ...noticesOf(plan, open, staff),
+    ...accounts.flatMap(({ account }) => accountNotices(plan, account, env)),
+    ...(await unseenWork(plan, checkout)),
+  ];
   return { plan, abilities, host, staff, checkout, notices };
 }
 

@@ -148,6 +148,8 @@ export interface TurnEnded {
   readonly captured: Captured;
   /** Why the task is handed on, by the lead's choice or by the agent's packet. */
   readonly handoff?: Packet["reason"];
+  /** The turn has shown that its account is at fault, as it was for these tasks. */
+  readonly victims?: readonly string[];
   /** Letters came for the task after its brief was written. */
   readonly hasUnreadMail: boolean;
   /** What is wrong with the agent's packet, if only a person can sort it out. */

@@ -85,7 +85,7 @@ function isOfWholePlan(step: Step): boolean {
 
 function isOwnAccountCritical({ accounts, reserved }: Staff): boolean {
   return accounts.some(
-    ({ account, capacity }) => account.name === reserved && capacity.verdict === "critical",
+    ({ account, capacity, pause }) => account.name === reserved && !pause && capacity.verdict === "critical",
   );
 }
 
@@ -240,7 +240,8 @@ function idle({ plan, running, holds, now, horizonMs }: Situation, shortages: re
     code === "accounts_leased" ? now + LEASE_LOOK_MS : Date.parse(resetsAt ?? "") || Infinity;
   const [why] = [...shortages].sort((a, b) => freeAt(a) - freeAt(b));
   const until = why && freeAt(why) < Infinity ? freeAt(why) : undefined;
-  const isWorthWaiting = why?.code === "accounts_leased" || (until !== undefined && until - now <= horizonMs);
+  const endsSoon = why?.code === "accounts_leased" || why?.code === "accounts_paused";
+  const isWorthWaiting = endsSoon || (until !== undefined && until - now <= horizonMs);
   if (running.length > 0) return { kind: "wait", until };
   if (isWorthWaiting) return { kind: "wait", until, why };
   return {

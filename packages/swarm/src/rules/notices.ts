@@ -1,6 +1,7 @@
 import { isRunnable, type Task } from "@dwp/contract";
 import { openEscalations, type Plan } from "@dwp/ledger";
 import { isCircumstance } from "@dwp/ledger/queries";
+import { tierOf } from "@dwp/pool/internal";
 import { needsOfContract } from "./needs.ts";
 import { hasReviewer, type Staff } from "./staffing.ts";
 
@@ -31,6 +32,15 @@ export function noticesOf(plan: Plan, open: readonly Task[], staff: Staff): stri
     ...staff.accounts.flatMap(({ account, unavailable }) =>
       unavailable ? `${account.name} cannot start: ${unavailable}` : [],
     ),
+    ...tierNotices(plan, open, staff),
     ...(hasReviewer(plan, staff) ? [] : ["there is no reviewer, so the review will be recorded as missing"]),
   ];
+}
+
+function tierNotices({ policy }: Plan, open: readonly Task[], { accounts }: Staff): string[] {
+  const usable = accounts.flatMap(({ account, unavailable }) => (unavailable ? [] : tierOf(account)));
+  const asked = new Set(open.flatMap(({ id }) => policy.tasks?.[id]?.tier ?? []));
+  return [...asked].flatMap((tier) =>
+    usable.includes(tier) ? [] : `no account has the tier ${tier}, so the nearest tier will do its tasks`,
+  );
 }

@@ -18,6 +18,8 @@ export const turnEnded = defineStatement("turn-ended", () =>
     ending: z.enum(["finished", "failed", "handoff", "blocked", "mail", "unavailable", "stopped"]),
     /** For a handoff, the packet's reason. */
     reason: z.optional(z.string()),
+    /** What its CLI did not let it do, and what would allow that. */
+    refused: z.optional(z.string()),
     /** The task's branch afterwards. */
     commit: z.optional(z.string()),
     /** The first of the agent's changes that `commit` lacks. */
@@ -103,6 +105,8 @@ export interface Progress {
   /** No agent has been given the person's latest words, so its work is not finished. */
   hasUnheardWords?: boolean;
   feedback?: Feedback;
+  /** The account whose work last came back. */
+  failedOn?: string;
   review?: LatestReview;
   /** Its lane was refused or failed, so it goes on in the serial lane. */
   isInPlace?: boolean;
@@ -176,7 +180,12 @@ function recordStatement(state: SwarmState, entry: Entry): void {
   if (feedback) {
     const progress = edit(state, feedback.task);
     progress.knownStrays = [...(progress.knownStrays ?? []), ...straysIn(progress.finished?.withheld)];
-    Object.assign(progress, { feedback, finished: undefined, interruptions: 0 });
+    Object.assign(progress, {
+      feedback,
+      failedOn: progress.last?.account,
+      finished: undefined,
+      interruptions: 0,
+    });
     progress.knowsHidden ||= feedback.names_hidden;
   }
 

@@ -10,6 +10,7 @@ import { judgeAdaptation } from "@dwp/scheduler/internal";
 import { Refusal } from "@dwp/wire";
 import { branchOf } from "@dwp/workspace/internal";
 import type { Setback } from "./effects.ts";
+import { progressOf } from "./progress.ts";
 import { RETRIES_TOPIC } from "./topics.ts";
 
 export function budgetOf(plan: Plan, abilities: Abilities): Budget {
@@ -24,9 +25,28 @@ export function retryOrQuestion(
   trigger: number,
 ): { retry: EventDraft } | { question: Question } {
   if (setback.needsPerson) return questionAbout(plan, setback, "No agent can fix that.");
+  const retry = retryOf(plan, setback, trigger);
+  const verdict = judgeAdaptation(plan, retry);
+  if (verdict.decision === "refuse")
+    return questionAbout(plan, setback, `No retry is left: ${verdict.reason}.`);
+  const admission = admitDispatch(budgetOf(plan, abilities), { kind: "adapt", retry: true });
+  if (admission instanceof Refusal)
+    return questionAbout(plan, setback, `No retry is allowed: ${admission.message}`);
+  return { retry: { type: "adaptation", decision: "authorized", ...retry } };
+}
+
+export function hasRetryLeft(plan: Plan, { id: task }: Task): boolean {
+  return (
+    judgeAdaptation(plan, retryOf(plan, { task, cause: "A further failure" }, plan.history.nextSeq))
+      .decision !== "refuse"
+  );
+}
+
+// biome-ignore lint/nursery/useExplicitReturnType: it is part of an event, whose type is inferred from its schema
+function retryOf(plan: Plan, setback: Setback, trigger: number) {
   const { id, gate_intent } = plan.index.tasks.get(setback.task) as Task;
   const criteria = setback.criterion ? [setback.criterion] : gate_intent.map(({ criterion }) => criterion);
-  const retry = {
+  return {
     kind: "retry" as const,
     trigger_observation: trigger,
     evidence_artifact: setback.log ?? `seq ${trigger}`,
@@ -39,13 +59,6 @@ export function retryOrQuestion(
     evidence_invalidated: [],
     evidence_preserved: [],
   };
-  const verdict = judgeAdaptation(plan, retry);
-  if (verdict.decision === "refuse")
-    return questionAbout(plan, setback, `No retry is left: ${verdict.reason}.`);
-  const admission = admitDispatch(budgetOf(plan, abilities), { kind: "adapt", retry: true });
-  if (admission instanceof Refusal)
-    return questionAbout(plan, setback, `No retry is allowed: ${admission.message}`);
-  return { retry: { type: "adaptation", decision: "authorized", ...retry } };
 }
 
 function questionAbout(
@@ -56,7 +69,15 @@ function questionAbout(
   const where = `${log ? `Its log is ${log}. ` : ""}The work is on ${branchOf(plan, task)}.`;
   const leftOut = leftOutOf(plan, task);
   const allowing = leftOut.length > 0 && howToAllow(plan, task, leftOut);
-  const lines = [cause, why, remedy, allowing, `${where} An answer gives the agent one more turn.`];
+  const refused = progressOf(plan, task).last?.refused;
+  const lines = [
+    cause,
+    why,
+    remedy,
+    allowing,
+    refused && `The agent ${refused}`,
+    `${where} An answer gives the agent one more turn.`,
+  ];
   return {
     question: { task, class: "C4", topic: RETRIES_TOPIC, question: lines.filter(Boolean).join("\n") },
   };

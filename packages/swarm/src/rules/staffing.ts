@@ -1,11 +1,21 @@
 /* Who does a piece of work, and where. The pool ranks accounts; this adds what a task's history says. */
 import type { LaneKind } from "@dwp/cluster/internal";
-import type { Task } from "@dwp/contract";
+import { isGranted, type Task } from "@dwp/contract";
 import { delegableTask } from "@dwp/delegation/internal";
 import type { Plan } from "@dwp/ledger";
-import { type Account, type Candidate, NoAccount, type PickRequest, pickAccount } from "@dwp/pool";
+import {
+  type Account,
+  type Candidate,
+  NoAccount,
+  type PickRequest,
+  pickAccount,
+  suits,
+  type Tier,
+} from "@dwp/pool";
+import { TIERS, tierOf } from "@dwp/pool/internal";
 import { Refusal } from "@dwp/wire";
 import { type LatestReview, progressFold, progressOf } from "./progress.ts";
+import { hasRetryLeft } from "./setbacks.ts";
 
 /** How long an agent's word that its account is running out counts against that account. */
 const DRAINED_MS = 3600_000;
@@ -42,11 +52,31 @@ export function writerFor(plan: Plan, task: Task, place: LaneKind, staff: Staff)
     exclude: place === "lane" ? reservedOf(staff) : [],
     unlike: named(staff, predecessor),
     limited: [...limited],
+    tier: tierFor(plan, task, staff),
   };
   const avoided = [...base.exclude, ...staff.drained, ...(predecessor ? [predecessor] : [])];
-  const own =
-    place === "in_place" && staff.reserved ? [{ ...base, account: staff.reserved, exclude: avoided }] : [];
-  return firstPick(staff, [...own, { ...base, exclude: avoided }], base);
+  const best = firstPick(staff, [{ ...base, exclude: avoided }], base);
+  // The agent that had the task goes on with its own conversation, if it has one.
+  const author = named(staff, last?.account)?.kind === "command" ? undefined : last?.account;
+  const favourites = [place === "in_place" ? staff.reserved : undefined, author].flatMap((account) => {
+    const pick =
+      account === undefined ? undefined : pickAccount(staff.accounts, { ...base, account, exclude: avoided });
+    return pick === undefined || pick instanceof NoAccount ? [] : pick;
+  });
+  const bestTier = best instanceof NoAccount ? undefined : tierOf(best.account);
+  return favourites.find(({ account }) => base.tier === undefined || tierOf(account) === bestTier) ?? best;
+}
+
+/** With the `model_routing` grant, the last retry goes to the next tier up that has an account. */
+function tierFor(plan: Plan, task: Task, staff: Staff): Tier | undefined {
+  const asked = plan.policy.tasks?.[task.id]?.tier;
+  const author = named(staff, progressOf(plan, task.id).failedOn);
+  if (!author || !isGranted(plan.contract, "model_routing") || hasRetryLeft(plan, task)) return asked;
+  const usable = staff.accounts
+    .filter((one) => !one.unavailable && suits(one.account, {}))
+    .map((one) => tierOf(one.account));
+  const above = TIERS.slice(TIERS.indexOf(tierOf(author)) + 1);
+  return above.find((tier) => usable.includes(tier)) ?? asked;
 }
 
 export function reviewerFor(
@@ -77,7 +107,9 @@ function firstPick(
 }
 
 function exists(pick: Candidate | NoAccount): boolean {
-  return !(pick instanceof NoAccount) || pick.code === "accounts_leased" || pick.code === "pool_spent";
+  return (
+    !(pick instanceof NoAccount) || ["accounts_leased", "accounts_paused", "pool_spent"].includes(pick.code)
+  );
 }
 
 function reservedOf({ reserved }: Staff): string[] {

@@ -1,5 +1,6 @@
 /* One turn of one agent on a task: what comes before its launch, and what follows its end. */
 
+import { isPassingTrouble } from "@dwp/delegation/internal";
 import { redactSecrets } from "@dwp/io";
 import type { Plan } from "@dwp/ledger";
 import { PATHS_RECORDED } from "@dwp/ledger/internal";
@@ -9,6 +10,7 @@ import { type Collected, leftOutRecords } from "@dwp/runner/internal";
 import { cut, someOf } from "@dwp/wire";
 import type { Captured } from "@dwp/workspace";
 import { type Effect, type HappeningOf, type Known, record, say, type TurnEnded } from "./effects.ts";
+import { afterAccountFailed, wordsForTrouble } from "./endings.ts";
 import { needOfDamage } from "./needs.ts";
 import { movedInPlace, progressOf, type Turn, turnEnded } from "./progress.ts";
 import { withdrawing } from "./questions.ts";
@@ -58,15 +60,21 @@ export function afterTurn({ plan, env }: Known, happening: TurnEnded): Effect[] 
   const { status, reason: loss, text } = collected.outcome;
   const ending = endingOf(plan, happening);
   const reason = handoff ?? faultOf(collected);
-  const words = status === "lost" ? `is lost: ${loss}` : `${WORDS[ending]}${reason ? ` (${reason})` : ""}`;
+  const { refused } = collected;
+  const trouble =
+    ending === "unavailable" || ending === "stopped" ? wordsForTrouble(collected.outcome) : undefined;
+  const words =
+    status === "lost" ? `is lost: ${loss}` : (trouble ?? `${WORDS[ending]}${reason ? ` (${reason})` : ""}`);
   const lane = captured.withheld.length + captured.setAside.length > 0 ? collected.run.cwd : undefined;
   const effects: Effect[] = [];
   if (damage) effects.push({ kind: "ask", question: needOfDamage(task, damage) });
   // An agent may tell of a limit in its packet alone, where the pool does not look.
   if (handoff === "usage_limit" && status !== "usage_limit") effects.push({ kind: "rest_account", account });
   effects.push(
-    record(turnEnded.draft({ task, id, account, ending, reason, lane, ...factsOf(captured, env) })),
+    record(turnEnded.draft({ task, id, account, ending, reason, refused, lane, ...factsOf(captured, env) })),
     say(handoff ? "handoff" : "turn", `${account} ${words}`, task),
+    ...(refused ? [say("notice", `${account} ${refused}`, task)] : []),
+    ...(happening.victims ? afterAccountFailed(plan, collected.run, happening.victims) : []),
     ...notingLeftOut({ plan, env }, task, captured),
   );
   if (!plan.index.tasks.has(task)) return effects;
@@ -107,7 +115,10 @@ function notingLeftOut(
   return [...records, say("notice", `set aside, as new and outside its scope: ${names}`, task)];
 }
 
-function endingOf(plan: Plan, { collected, handoff, damage, hasUnreadMail }: TurnEnded): Turn["ending"] {
+function endingOf(
+  plan: Plan,
+  { collected, handoff, damage, hasUnreadMail, victims }: TurnEnded,
+): Turn["ending"] {
   if (damage) return "blocked";
   if (handoff) return "handoff";
   const { run, outcome } = collected;
@@ -117,13 +128,17 @@ function endingOf(plan: Plan, { collected, handoff, damage, hasUnreadMail }: Tur
       task === run.task && topic !== STOP_TOPIC && (seq > launchSeq || !answer),
   );
   if (hasEscalated) return "blocked";
+  if (victims || isPassingTrouble(outcome)) return "unavailable";
   if (outcome.status === "failed" || outcome.status === "unavailable") return outcome.status;
   if (outcome.status !== "finished") return "stopped";
   return hasUnreadMail && interruptions < MOST_INTERRUPTIONS ? "mail" : "finished";
 }
 
-function faultOf({ outcome: { status, reason = status } }: Collected): string | undefined {
-  return status === "failed" || status === "unavailable" ? redactSecrets(reason) : undefined;
+function faultOf({ outcome }: Collected): string | undefined {
+  const { status, reason = status } = outcome;
+  return status === "failed" || status === "unavailable" || isPassingTrouble(outcome)
+    ? redactSecrets(reason)
+    : undefined;
 }
 
 function factsOf(

@@ -55,6 +55,8 @@ export function workspaceEnv(
   // Cargo takes one checkout's build for another's if they share a folder.
   const target = cargoTargetOf(top, env);
   if (target) env.CARGO_TARGET_DIR = within(top, path, target)[0] ?? join(dir, "target");
+  const built = [target && join(dir, "target"), isDirectory(virtualenvOf({ dir })) && virtualenvOf({ dir })];
+  env.DWP_BUILD_DIRS = [join(dir, "cache"), ...built].filter(Boolean).join(delimiter);
   const redirect = pythonRedirectOf({ dir });
   if (isDirectory(redirect)) env.PYTHONPATH = [redirect, env.PYTHONPATH || []].flat().join(delimiter);
   return env;

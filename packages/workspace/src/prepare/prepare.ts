@@ -3,7 +3,7 @@ import { appendFileSync, copyFileSync, mkdirSync, readFileSync } from "node:fs";
 import { readlink, rm, symlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { isFile, redactSecrets } from "@dwp/io";
-import { captureProcess, inShell } from "@dwp/io/process";
+import { captureProcess, inShell, sandboxAround } from "@dwp/io/process";
 import { digestOf, Refusal } from "@dwp/wire";
 import { isCache } from "../file-kinds.ts";
 import { gitOnFiles, listFiles, shareIndex } from "../git/checkout-git.ts";
@@ -66,7 +66,7 @@ export async function prepare(
 ): Promise<Refusal | undefined> {
   const { repository, path, cwd } = workspace;
   const { recipe, virtualenv } = supplies;
-  const { setup = [], shell, folder } = recipe;
+  const { setup = [], shell, folder, confinement } = recipe;
   for (const folder of [leftoversOf(workspace), virtualenvOf(workspace)])
     await rm(folder, { recursive: true, force: true });
   const copied = supplies.ignored.filter(
@@ -85,7 +85,7 @@ export async function prepare(
     // No file has changed since the checkout, so git need not read those of the same second again.
     shareIndex(workspace, Date.now() / 1000 + 2);
     const env = workspaceEnv({ top: repository.top, path }, recipe.env, supplies);
-    failure = await runSetup(setup, { cwd, env, shell, folder, signal }, IN_A_WORKSPACE);
+    failure = await runSetup(setup, { cwd, env, shell, folder, confinement, signal }, IN_A_WORKSPACE);
     outcome = { reads: reads(), ...(await noteLeftovers(workspace, copied)) };
   }
   const config = join(path, ".git/config");
@@ -105,8 +105,9 @@ export async function runSetup(
     env,
     shell,
     folder,
+    confinement,
     signal,
-  }: Pick<Recipe, "env" | "shell" | "folder"> & { cwd: string; signal?: AbortSignal },
+  }: Pick<Recipe, "env" | "shell" | "folder" | "confinement"> & { cwd: string; signal?: AbortSignal },
   next = "Fix the command, or what it needs, and try again.",
 ): Promise<Refusal | undefined> {
   for (const command of commands) {
@@ -115,6 +116,7 @@ export async function runSetup(
       cwd,
       env,
       signal,
+      sandbox: confinement && sandboxAround(cwd, env, confinement),
       timeoutSeconds: SETUP_SECONDS,
     };
     const { exitCode, stdout, stderr, aborted } = await captureProcess({ ...run, diesWithUs: true });

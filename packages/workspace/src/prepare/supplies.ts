@@ -5,7 +5,7 @@ import { delimiter, dirname, isAbsolute, join, relative } from "node:path";
 import { setImmediate as yieldToHeartbeat } from "node:timers/promises";
 import { isFile, literalBase, pathMatcher, resolveInside } from "@dwp/io";
 import { gitBytes } from "@dwp/io/git";
-import type { Shell } from "@dwp/io/process";
+import type { Confinement, Shell } from "@dwp/io/process";
 import { isCache, isPlanRecord } from "../file-kinds.ts";
 import { entryIn, filesBelow, isWithin, pathIn, rawOf, shown, textOf } from "../git/names.ts";
 import type { Repository } from "../git/repository.ts";
@@ -15,6 +15,8 @@ export interface Recipe {
   /** Shell commands, run in order. */
   readonly setup?: readonly string[];
   readonly shell?: Shell;
+  /** They run in a sandbox. */
+  readonly confinement?: Confinement | undefined;
   /** Where they run, from the plan's root. */
   readonly folder?: string;
   /** Patterns for the ignored files to bring along. */

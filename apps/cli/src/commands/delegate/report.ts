@@ -22,7 +22,12 @@ export function reportOf(finished: Finished, { dir }: PlanRef, session: Session)
     ...quoted(text),
     `${state === "failed" ? "FAILED" : "OK"}: delegation ${run.id} ${state} (${[run.task, run.account, ...usage].join(", ")})`,
     ...(reason ? [`  ${reason.replaceAll("\n", "\n  ")}`] : []),
-    ...(resets_at ? [`  ${run.account} hit its usage limit and rests until ${resets_at}`] : []),
+    ...(finished.refused ? [`  ${run.account} ${finished.refused}`] : []),
+    ...(resets_at
+      ? [
+          `  ${run.account} ${outcome.ending === "throttled" ? "is throttled" : "hit its usage limit"} and rests until ${resets_at}`,
+        ]
+      : []),
     `  records: ${run.dir}`,
     ...(worktree ? [`  worktree: ${worktree}`] : []),
     ...(state === "completed" ? [] : [stepForPlan(inPlaceHint(run.task), dir, session)]),
@@ -36,6 +41,8 @@ export function reportOf(finished: Finished, { dir }: PlanRef, session: Session)
       account: run.account,
       state,
       status,
+      ending: outcome.ending ?? null,
+      refused: outcome.refused ?? [],
       reason: reason ?? null,
       text,
       tokens,

@@ -23,6 +23,7 @@ export const command: CommandGroup = {
     stop: hook("stop", "Hold the agent back once while its task is unproven"),
     failure: hook("failure", "After a rate limit, rest the account and leave a packet"),
     guard: hook("guard", "Deny a shell command that runs one of the person's verbs"),
+    permit: hook("permit", "Allow what the plan grants, for an agent that dwp started"),
     "status-line": hook("status-line", "Record capacity and context use, and print a status line", {
       "keep-own": { help: "print the status line of your user settings instead, if they have one" },
     }),

@@ -21,8 +21,8 @@ export async function serve(defaults: Defaults, session: Session): Promise<void>
   for (const [name, tool] of Object.entries(TOOLS)) {
     const annotations = {
       readOnlyHint: tool.isReadOnly === true,
-      destructiveHint: false,
-      openWorldHint: false,
+      destructiveHint: tool.runsChecks === true,
+      openWorldHint: tool.runsChecks === true,
     };
     server.registerTool(
       name,

@@ -20,6 +20,8 @@ export interface Tool {
   readonly description: string;
   readonly input: z.ZodMiniObject;
   readonly isReadOnly?: true;
+  /** A check is any command, so it may change or reach anything. */
+  readonly runsChecks?: true;
   call(input: Defaults, session: Session): Promise<Outcome>;
 }
 
@@ -27,6 +29,7 @@ interface ToolSpec<S extends z.core.$ZodShape> {
   readonly description: string;
   readonly input: S;
   readonly isReadOnly?: true;
+  readonly runsChecks?: true;
   call(input: z.output<z.ZodMiniObject<S>> & Defaults, session: Session): Promise<Outcome>;
 }
 

@@ -61,6 +61,7 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
     description:
       "Run a started task's declared checks, and complete it if they hold. This is the only way to finish a task. A failure gives the check's last output: fix the cause and call it again.",
     input: { task },
+    runsChecks: true,
     call: (flags, session) => run(done, flags, session, [flags.task]),
   }),
   handoff: handoffTool,

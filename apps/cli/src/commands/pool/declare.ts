@@ -12,7 +12,13 @@ import {
   viaOf,
   whyUnavailable,
 } from "@dwp/pool";
-import { anchorProgram, untrackedScriptWarnings, withAccountFields } from "@dwp/pool/internal";
+import {
+  anchorProgram,
+  poolOf,
+  strayKeyNotice,
+  untrackedScriptWarnings,
+  withAccountFields,
+} from "@dwp/pool/internal";
 import { isPoolDeclared } from "@dwp/runner";
 import { declarePool } from "@dwp/runner/internal";
 import { countOf, orThrow, Refusal } from "@dwp/wire";
@@ -34,7 +40,7 @@ export const add = defineCommand({
   summary: "Declare an account, or change one",
   args: {
     "[name]": "the account's name",
-    "[program...]": "after --: a command agent's program and its arguments",
+    "[program...]": "after --: a command or acp agent's program and its arguments",
   },
   options: {
     ...ACCOUNT_OPTIONS,
@@ -59,7 +65,11 @@ export const add = defineCommand({
       const obstacle = whyUnavailable(account, session.env, plan.root);
       return obstacle ? `${account.name} cannot start yet: ${obstacle}` : [];
     });
-    for (const warning of [...obstacles, ...(await untrackedScriptWarnings(program, plan.root))])
+    for (const warning of [
+      ...obstacles,
+      ...added.flatMap((one) => strayKeyNotice(one, session.env) ?? []),
+      ...(await untrackedScriptWarnings(program, plan.root)),
+    ])
       session.warn(warning);
     const disabled = await offerAddons(added, plan.root, options.enable, session);
     const next =
@@ -86,7 +96,7 @@ export const remove = defineCommand({
     const ref = planRef(options, session);
     const change: Change = (pool) => {
       const gone = orThrow(accountNamed(pool, name));
-      return { ...pool, accounts: pool.accounts.filter((account) => account !== gone) };
+      return poolOf(pool.accounts.filter((account) => account !== gone));
     };
     warnOfEdits(openPlan(ref), session);
     const { pool, confirmed } = await declare(ref, change, options.authority, session);

@@ -1,7 +1,8 @@
 /* `dwp pool add --global` and `remove --global`: the user's own accounts, which belong to no plan. */
+
 import { resolve } from "node:path";
 import { type Account, accountNamed, type Pool, poolPath, whyUnavailable } from "@dwp/pool";
-import { globalPoolDir, withAccountFields } from "@dwp/pool/internal";
+import { globalPoolDir, poolOf, withAccountFields } from "@dwp/pool/internal";
 import { AGENT_CLIS } from "@dwp/pool/internal/agent-clis";
 import { countOf, orThrow, type Refusal } from "@dwp/wire";
 import type { Outcome, Session } from "../../shell/command.ts";
@@ -49,7 +50,7 @@ export async function addGlobally(
 export async function removeGlobally(name: string, session: Session): Promise<Outcome> {
   const { pool } = await changeOwnPool((old) => {
     const gone = orThrow(accountNamed(old, name));
-    return { ...old, accounts: old.accounts.filter((account) => account !== gone) };
+    return poolOf(old.accounts.filter((account) => account !== gone));
   }, session);
   return {
     json: pool,

@@ -64,6 +64,8 @@ function cellsOf({ account, capacity, unavailable }: Candidate, leases: readonly
   const { verdict, headroom_pct, resets_at, source, capped, reason } = capacity;
   const notes = [
     account.role,
+    account.model,
+    account.tier && `tier ${account.tier}`,
     unavailable ? `cannot start: ${unavailable}` : reason,
     capped && "capped by AGENTKIT_CAPACITY_CAP",
     resets_at && `${source === "limit" ? "hit its limit, rests until" : "resets"} ${resets_at}`,

@@ -32,6 +32,7 @@ export const SCHEMAS: readonly SchemaEntry[] = [
   own("policy", "v2", async () => (await import("@dwp/contract/policy/v2")).policySchema),
   own("lead-record", "v1", async () => (await import("@dwp/succession/v1")).leadRecordSchema),
   own("pool", "v1", async () => (await import("@dwp/pool/v1")).poolSchema),
+  own("pool", "v2", async () => (await import("@dwp/pool/v2")).poolSchema),
 ];
 
 /** A format that the standard publishes. */

@@ -1,4 +1,5 @@
 import { type Account, profileOf, viaOf } from "@dwp/pool";
+import { TIERS } from "@dwp/pool/internal";
 import { AGENT_CLIS } from "@dwp/pool/internal/agent-clis";
 import { shellWord } from "@dwp/wire/shell";
 import type { OptionValues } from "../../shell/command.ts";
@@ -29,7 +30,13 @@ export const ACCOUNT_OPTIONS = {
   arg: {
     value: "WORD",
     repeatable: true,
-    help: "one more word for the agent's CLI, such as --arg=--model=opus",
+    help: "one more word for the agent's CLI, such as --arg=--effort=high",
+  },
+  model: { value: "MODEL", help: "the model, as the agent's CLI names it" },
+  tier: { value: "TIER", choices: TIERS, help: "how capable that model is; default: standard" },
+  price: {
+    value: "INPUT,OUTPUT[,CACHED]",
+    help: "dollars for a million tokens, for a CLI that reports no cost",
   },
   role: { value: "ROLE", choices: ["reviewer"], help: "keep the account for reviews" },
   capacity: {
@@ -49,6 +56,9 @@ export function accountFields(
     kind: flags.kind,
     via: flags.via,
     role: flags.role,
+    model: flags.model,
+    tier: flags.tier,
+    price: flags.price === undefined ? undefined : priceOf(flags.price),
     env: pairsOf("--env", flags.env),
     env_from: pairsOf("--env-from", flags["env-from"]),
     command: command.length > 0 ? command : undefined,
@@ -72,6 +82,9 @@ export function describeAccount(account: Account): string {
   const parts = [
     `${kind}${via[viaOf(account)]}`,
     role,
+    account.model && `model ${account.model}`,
+    account.tier && `tier ${account.tier}`,
+    account.price && `$${account.price.input} in and $${account.price.output} out for a million tokens`,
     ...Object.entries(env).map(([variable, value]) => `${variable}=${value}`),
     ...Object.entries(env_from).map(([variable, source]) => `${variable} from $${source}`),
     command.length > 0 && `runs ${words(command)}`,
@@ -79,6 +92,17 @@ export function describeAccount(account: Account): string {
     capacity && `capacity by ${words(capacity)}`,
   ];
   return `${name}: ${parts.filter(Boolean).join(", ")}`;
+}
+
+function priceOf(typed: string): Account["price"] {
+  const parts = typed.split(",").map((part) => /^\$?(\d+(?:\.\d+)?|\.\d+)$/.exec(part.trim())?.[1]);
+  const [input, output, cached] = parts.map(Number);
+  if (input === undefined || output === undefined || parts.length > 3 || parts.includes(undefined))
+    throw usageError(
+      "--price takes the dollars for a million input and output tokens, and perhaps cached ones.",
+      "For example: --price 1.25,10,0.125",
+    );
+  return { input, output, ...(cached !== undefined && { cached }) };
 }
 
 function pairsOf(flag: string, typed: readonly string[]): Record<string, string> | undefined {

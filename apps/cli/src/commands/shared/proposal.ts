@@ -1,5 +1,6 @@
 import { type Proposal, showChanges, showTerms, termsOf } from "@dwp/authoring";
-import { contractId } from "@dwp/contract";
+import { type Contract, contractId } from "@dwp/contract";
+import { commandsOfPlan, EVERYDAY } from "@dwp/pool/internal";
 import { someOf } from "@dwp/wire";
 
 /** What a person reads before agreeing: the whole plan, or what changes in it and at what cost. */
@@ -8,7 +9,7 @@ export function describeProposal(proposal: Proposal): string {
   const following =
     lockfiles.length === 0 ? [] : [`These lockfiles may change with their manifests: ${someOf(lockfiles)}.`];
   if (kind === "approval")
-    return `${[`${contract.plan} asks for this:`, showTerms(termsOf(contract)), ...following].join("\n\n")}\n`;
+    return `${[`${contract.plan} asks for this:`, showTerms(termsOf(contract)), ...following, commandsText(contract)].join("\n\n")}\n`;
   const costs = [
     ...following,
     invalidated.length === 0 ? "All evidence still counts." : `Needs fresh evidence: ${someOf(invalidated)}.`,
@@ -16,6 +17,15 @@ export function describeProposal(proposal: Proposal): string {
   ];
   const heading = `Revision ${contract.revision} of ${contract.plan} changes this:`;
   return `${heading}\n\n${showChanges(changes)}\n\n${costs.join("\n")}\n`;
+}
+
+function commandsText(contract: Contract): string {
+  const { reading, changing, git } = EVERYDAY;
+  return [
+    `Agents that write may run: ${commandsOfPlan(contract).join(", ")}.`,
+    `To read: ${[...reading, ...git].join(", ")}.`,
+    `To change files: ${changing.join(", ")}.`,
+  ].join("\n  ");
 }
 
 export function proposalJson({

@@ -1,39 +1,22 @@
 import type { AgentCli } from "../../descriptor/agent-cli.ts";
-import { plainCommands } from "../../descriptor/launch.ts";
 import { HOOK_TIMEOUT_SECONDS } from "../../descriptor/setup.ts";
-import { output } from "./output.ts";
+import { launch } from "./launch.ts";
+import { output, transcript } from "./output.ts";
 
 export const claude: AgentCli = {
-  launch: {
-    program: "claude",
-    flags(request): string[] {
-      const headless = ["-p", "--output-format", "stream-json", "--verbose"];
-      // Plan mode would still offer the shell.
-      if (request.readOnly)
-        return [
-          ...headless,
-          "--permission-mode",
-          "dontAsk",
-          "--tools",
-          "Read,Grep,Glob",
-          "--strict-mcp-config",
-        ];
-      return [
-        ...headless,
-        ...["--permission-mode", "acceptEdits"],
-        ...plainCommands(request).flatMap((name) => ["--allowedTools", `Bash(${name} *)`]),
-        ...(request.extraDirs ?? []).flatMap((dir) => ["--add-dir", dir]),
-      ];
-    },
-  },
+  launch,
   output,
+  transcript,
   login: {
     folder: { variable: "CLAUDE_CONFIG_DIR", usual: ".claude" },
+    file: ".credentials.json",
+    keys: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"],
     advice: "run claude and log in",
     isExclusive: false,
     shellMarker: "CLAUDECODE",
     isInAgentkit: true,
   },
+  needs: { hosts: ["api.anthropic.com", "claude.ai", "platform.claude.com"], folders: (login) => [login] },
   storedQuota: null,
   setup: {
     toTrust: "Claude Code will ask once whether to use the dwp server.",

@@ -1,129 +1,161 @@
-import * as z from "zod/mini";
-import { lazySchema, maybe, maybeNumber, type Parsed, parsedAs } from "../../descriptor/lenient.ts";
+import { join } from "node:path";
+import { isFile, listDir } from "@dwp/io";
+import type { Price } from "../../account/account.ts";
+import { message, toolCall, toolEnd } from "../../descriptor/activity.ts";
+import { endOf } from "../../descriptor/ending.ts";
+import { parsedAs } from "../../descriptor/lenient.ts";
 import {
-  addTokens,
-  endOfHttpStatus,
   type OutputFormat,
   type RunState,
-  type Tokens,
-  tokensOf,
+  type Transcript,
+  type Update,
+  withReply,
 } from "../../descriptor/output.ts";
 import { instantOfSeconds, mergeWindows } from "../../descriptor/quota.ts";
+import { addTokens, type Tokens, tokensBeyond, tokensOf } from "../../descriptor/usage.ts";
+import { costState, type EventOf, event } from "./events.ts";
 import { claudeWindow } from "./quota.ts";
 
-const use = lazySchema(() => z.object({ utilization: maybeNumber(), resetsAt: maybeNumber() }));
-
-const assistantEvent = lazySchema(() =>
-  z.object({
-    type: z.literal("assistant"),
-    parent_tool_use_id: maybe(z.string()),
-    error: maybe(z.string()),
-    message: z.object({
-      content: z.array(z.object({ text: maybe(z.string()) })),
-      usage: maybe(
-        z.object({
-          input_tokens: maybeNumber(),
-          cache_read_input_tokens: maybeNumber(),
-          cache_creation_input_tokens: maybeNumber(),
-        }),
-      ),
-    }),
-  }),
-);
-
-const rateLimitEvent = lazySchema(() =>
-  z.object({
-    type: z.literal("rate_limit_event"),
-    rate_limit_info: z.object({
-      utilization: maybeNumber(),
-      resetsAt: maybeNumber(),
-      status: z.string(),
-      rateLimitType: maybe(z.string()),
-      unifiedWindows: maybe(z.record(z.string(), maybe(use()))),
-    }),
-  }),
-);
-
-const modelUse = lazySchema(() =>
-  z.object({
-    inputTokens: maybeNumber(),
-    outputTokens: maybeNumber(),
-    cacheReadInputTokens: maybeNumber(),
-    cacheCreationInputTokens: maybeNumber(),
-    contextWindow: maybeNumber(),
-  }),
-);
-
-const resultEvent = lazySchema(() =>
-  z.object({
-    type: z.literal("result"),
-    subtype: maybe(z.string()),
-    is_error: maybe(z.boolean()),
-    result: maybe(z.string()),
-    api_error_status: maybeNumber(),
-    total_cost_usd: maybeNumber(),
-    // Unlike `usage`, this covers the whole process, compaction included.
-    modelUsage: maybe(z.record(z.string(), modelUse())),
-  }),
-);
-
-const event = lazySchema(() =>
-  z.discriminatedUnion("type", [assistantEvent(), rateLimitEvent(), resultEvent()]),
-);
-
-/** The HTTP status behind each kind of error, since some arise before any request. */
-const ERROR_STATUS: Readonly<Record<string, number>> = {
-  authentication_failed: 401,
-  billing_error: 402,
-  rate_limit: 429,
-};
+/** Dollars for a million input tokens, as Claude Code 2.1 reckons them. Its own total replaces the estimate. */
+const INPUT_PRICES = { haiku: 0.1, sonnet: 2, opus: 4, fable: 8 };
 
 export const output: OutputFormat = {
-  read(line, state): Partial<RunState> | undefined {
+  read(line, state): Update | undefined {
     const seen = parsedAs(event(), line);
-    if (seen?.type === "assistant") return seen.parent_tool_use_id ? undefined : readMessage(seen, state);
-    return seen?.type === "result" ? readResult(seen, state) : seen && readRateLimit(seen, state);
+    switch (seen?.type) {
+      case "system":
+        return readNotice(seen);
+      case "assistant":
+        return readMessage(seen, state);
+      case "user":
+        return readToolResults(seen);
+      case "stream_event":
+        return withReply(state, seen.api_message_id, tokensOfReply(seen.event.usage));
+      case "rate_limit_event":
+        return readRateLimit(seen, state);
+      default:
+        return seen && readResult(seen, state);
+    }
+  },
+  chatter: /^\{"type":"(stream_event|system","subtype":"hook_(started|progress))"/,
+  listPrice(model): Price {
+    const [, input = INPUT_PRICES.opus] =
+      Object.entries(INPUT_PRICES).find(([name]) => model.includes(name)) ?? [];
+    return { input, output: 5 * input, cached: input / 20 };
   },
 };
 
-function readMessage({ error, message }: Parsed<typeof assistantEvent>, state: RunState): Partial<RunState> {
-  const text = message.content.map((block) => block.text ?? "").join("");
-  if (error) return { ending: endOfHttpStatus(ERROR_STATUS[error], text) };
-  const { input_tokens, cache_read_input_tokens, cache_creation_input_tokens } = message.usage ?? {};
-  const context = tokensOf(input_tokens, 0, cache_read_input_tokens, cache_creation_input_tokens);
-  return { text: text || state.text, contextTokens: context.total, ending: undefined };
+export const transcript: Transcript = {
+  find: (folder, conversation) =>
+    listDir(join(folder, "projects"))
+      .map((project) => join(folder, "projects", project, `${conversation}.jsonl`))
+      .find(isFile),
+  read(line, state): Update | undefined {
+    const seen = line.includes('"cost-state"') ? parsedAs(costState(), line) : undefined;
+    return seen && readTotals(seen.totalCostUSD, seen.modelUsage, state);
+  },
+};
+
+function readNotice(notice: EventOf<"system">): Update | undefined {
+  const { subtype, error = "a request failed", error_status: httpStatus } = notice;
+  if (subtype === "init") return { conversation: notice.session_id, model: notice.model };
+  if (subtype === "api_retry") return { trouble: endOf({ text: error, httpStatus }) };
+  const size = subtype === "hook_response" && /"context_window_size":(\d+)/.exec(notice.stderr ?? "")?.[1];
+  return size ? { contextSize: Number(size) } : undefined;
 }
 
-function readRateLimit(
-  { rate_limit_info: info }: Parsed<typeof rateLimitEvent>,
+function readMessage(
+  { error, message: reply, parent_tool_use_id: parent }: EventOf<"assistant">,
   state: RunState,
-): Partial<RunState> {
+): Update {
+  const text = reply.content.map((block) => block.text ?? "").join("");
+  if (error) return parent ? {} : { end: endOf({ text, code: error }) };
+  const used = tokensOfReply(reply.usage);
+  const calls = reply.content.flatMap(({ id, name, input }) => (id && name ? toolCall(id, name, input) : []));
+  const counted = reply.usage && withReply(state, reply.id ?? String(state.tokens?.total), used);
+  if (parent) return { ...counted, activity: calls };
+  return {
+    ...counted,
+    text: text || state.text,
+    contextTokens: used.total - used.output,
+    end: undefined,
+    trouble: undefined,
+    activity: [...message(text), ...calls],
+  };
+}
+
+function readToolResults({ message: { content }, tool_result_meta: [meta] = [] }: EventOf<"user">): Update {
+  const wasRefused = /rejected|permission/.test(meta?.non_execution_kind ?? "");
+  return {
+    activity: content.flatMap(({ tool_use_id: id, is_error }) =>
+      id ? toolEnd(id, is_error, wasRefused) : [],
+    ),
+  };
+}
+
+function readRateLimit({ rate_limit_info: info }: EventOf<"rate_limit_event">, state: RunState): Update {
   const reported = Object.entries(info.unifiedWindows ?? { [info.rateLimitType ?? ""]: info });
   const windows = reported.flatMap(([name, window]) =>
     claudeWindow(name, window?.utilization && window.utilization * 100, window?.resetsAt),
   );
+  const model = Object.keys(INPUT_PRICES).find((name) => info.rateLimitType?.endsWith(`_${name}`));
+  const isRejected = info.status === "rejected";
+  // A rejection that names no reset is a throttle.
+  const isThrottle = isRejected && info.resetsAt === undefined;
   return {
     windows: mergeWindows(state.windows, windows),
-    limitWarning: state.limitWarning || info.status !== "allowed",
-    rejectedUntil: info.status === "rejected" ? instantOfSeconds(info.resetsAt) : undefined,
+    limitWarning: state.limitWarning || (info.status !== "allowed" && !model && !isThrottle),
+    rejectedUntil: isRejected ? instantOfSeconds(info.resetsAt) : undefined,
+    rejectedModel: isRejected ? model : undefined,
   };
 }
 
-function readResult(result: Parsed<typeof resultEvent>, state: RunState): Partial<RunState> {
-  const models = Object.values(result.modelUsage ?? {});
-  const size = Math.max(0, ...models.map((model) => model.contextWindow ?? 0));
-  const usage = {
-    tokens: result.modelUsage && models.map(tokensOfModel).reduce(addTokens, tokensOf()),
-    costUsd: result.total_cost_usd,
-    contextPct: size && state.contextTokens ? Math.round((100 * state.contextTokens) / size) : undefined,
+function readResult(result: EventOf<"result">, state: RunState): Update {
+  const sizes = Object.values(result.modelUsage ?? {}).map((model) => model.contextWindow ?? 0);
+  const facts = {
+    ...readTotals(result.total_cost_usd, result.modelUsage, state),
+    contextSize: Math.max(0, ...sizes) || state.contextSize,
+    activity: (result.permission_denials ?? []).flatMap(({ tool_use_id: id, tool_name, tool_input }) => [
+      toolCall(id, tool_name, tool_input),
+      toolEnd(id, true, true),
+    ]),
   };
   // A refused request ends with the subtype `success` too.
   if (!result.is_error && result.subtype === "success")
-    return { ...usage, text: result.result || state.text, ending: { status: "finished" } };
-  const stated = endOfHttpStatus(result.api_error_status, result.result ?? result.subtype);
-  return { ...usage, ending: stated.status === "failed" ? (state.ending ?? stated) : stated };
+    return { ...facts, text: result.result || state.text, end: { ending: "finished" } };
+  const stated = endOf({
+    text: result.result ?? result.errors?.join("; ") ?? result.subtype ?? "",
+    code: `${result.terminal_reason} ${result.subtype}`,
+    httpStatus: result.api_error_status,
+  });
+  return { ...facts, end: stated.ending === "failed" ? (state.end ?? stated) : stated };
 }
 
-function tokensOfModel(use: Parsed<typeof modelUse>): Tokens {
-  return tokensOf(use.inputTokens, use.outputTokens, use.cacheReadInputTokens, use.cacheCreationInputTokens);
+/** Its totals count from the conversation's beginning, unless it was killed before it could save them. */
+function readTotals(
+  cost: number | undefined,
+  models: EventOf<"result">["modelUsage"],
+  state: RunState,
+): Update {
+  const all = Object.values(models ?? {})
+    .map((use) =>
+      tokensOf(use.inputTokens, use.outputTokens, use.cacheReadInputTokens, use.cacheCreationInputTokens),
+    )
+    .reduce(addTokens, tokensOf());
+  const isCarriedOver = all.total - (state.before?.tokens?.total ?? 0) >= (state.tokens?.total ?? 0);
+  const before = isCarriedOver ? state.before : undefined;
+  return {
+    before,
+    tokens: models ? tokensBeyond(all, before?.tokens) : state.tokens,
+    costUsd: cost && Math.max(0, cost - (before?.costUsd ?? 0)),
+  };
+}
+
+function tokensOfReply(use: EventOf<"assistant">["message"]["usage"]): Tokens {
+  return tokensOf(
+    use?.input_tokens,
+    use?.output_tokens,
+    use?.cache_read_input_tokens,
+    use?.cache_creation_input_tokens,
+  );
 }

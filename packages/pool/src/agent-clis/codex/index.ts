@@ -1,34 +1,35 @@
 import type { AgentCli } from "../../descriptor/agent-cli.ts";
 import { HOOK_TIMEOUT_SECONDS, SHARED_SKILL, TOOL_TIMEOUT_SECONDS } from "../../descriptor/setup.ts";
-import { output } from "./output.ts";
+import { launch } from "./launch.ts";
+import { output, transcript } from "./output.ts";
 import { codexReading } from "./quota.ts";
 
 /** Codex gives a server only the variables that are listed. Without these, a lane would be taken for the lead. */
 const FORWARDED = [
-  ...["PLAN", "TASK", "DEPTH", "PANE", "ACCOUNT", "PACKET", "STORE", "DIR"].map((name) => `DWP_${name}`),
+  ...["PLAN", "TASK", "DEPTH", "PANE", "ROLE", "ACCOUNT", "PACKET", "STORE", "DIR"].map(
+    (name) => `DWP_${name}`,
+  ),
+  ...["USER", "PASSWORD", "CACERT", "CERT", "KEY"].map((name) => `DWP_ETCD_${name}`),
   "HERDR_PANE_ID",
   "CODEX_HOME",
   "XDG_STATE_HOME",
 ];
 
 export const codex: AgentCli = {
-  launch: {
-    program: "codex",
-    // Codex has no list of commands: its sandbox confines whatever it runs.
-    flags: ({ cwd, readOnly, extraDirs = [] }) => [
-      ...["exec", "--json", "--cd", cwd, "--sandbox", readOnly ? "read-only" : "workspace-write"],
-      ...(readOnly ? [] : extraDirs.flatMap((dir) => ["--add-dir", dir])),
-    ],
-  },
+  launch,
   output,
+  transcript,
   login: {
     folder: { variable: "CODEX_HOME", usual: ".codex" },
+    file: "auth.json",
+    keys: ["CODEX_API_KEY"],
     advice: "run codex login",
     // The standard allows one writer on a Codex login.
     isExclusive: true,
     shellMarker: "CODEX_THREAD_ID",
     isInAgentkit: true,
   },
+  needs: { hosts: ["api.openai.com", "auth.openai.com", "chatgpt.com"], folders: (login) => [login] },
   storedQuota: codexReading,
   setup: {
     toTrust: "Codex uses these once you trust the project, and the hooks in /hooks.",
@@ -53,7 +54,12 @@ export const codex: AgentCli = {
       {
         kind: "toml_mcp_server",
         path: ".codex/config.toml",
-        extras: { env_vars: FORWARDED, tool_timeout_sec: TOOL_TIMEOUT_SECONDS },
+        // Headless, Codex refuses a tool that it would have to ask about, as it would `done`.
+        extras: {
+          env_vars: FORWARDED,
+          tool_timeout_sec: TOOL_TIMEOUT_SECONDS,
+          default_tools_approval_mode: "approve",
+        },
       },
       {
         kind: "deny_rules",

@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { listDir, readTail } from "@dwp/io";
-import { instantOf, unlessRefused } from "@dwp/wire";
+import { type Instant, instantOf, unlessRefused } from "@dwp/wire";
 import * as z from "zod/mini";
 import { lazySchema, maybe, maybeNumber, parsedAs } from "../../descriptor/lenient.ts";
-import { type Reading, usedWindow } from "../../descriptor/quota.ts";
+import { instantOfSeconds, type Reading, usedWindow } from "../../descriptor/quota.ts";
 
 const quota = lazySchema(() =>
   maybe(z.object({ used_percent: z.number(), window_minutes: z.number(), resets_at: maybeNumber() })),
@@ -28,16 +28,27 @@ const TAIL_BYTES = 512 * 1024;
 
 /** The newest quota that Codex noted in its session records. */
 export function codexReading(codexHome: string): Reading | undefined {
-  const days = entriesOf(join(codexHome, "sessions")).flatMap(entriesOf).flatMap(entriesOf);
-  return days
-    .slice(-DAYS_SEARCHED)
-    .flatMap(entriesOf)
-    .filter((path) => path.endsWith(".jsonl"))
+  return sessionFiles(codexHome)
     .map((path) => ({ path, changed: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
     .sort((a, b) => b.changed - a.changed)
     .slice(0, SESSIONS_SEARCHED)
     .flatMap(({ path }) => lastReadingIn(path) ?? [])
     .sort((a, b) => b.at.localeCompare(a.at))[0];
+}
+
+export function sessionFiles(codexHome: string): string[] {
+  const days = entriesOf(join(codexHome, "sessions")).flatMap(entriesOf).flatMap(entriesOf);
+  return days
+    .slice(-DAYS_SEARCHED)
+    .flatMap(entriesOf)
+    .filter((path) => path.endsWith(".jsonl"));
+}
+
+/** The last reset of the windows that a line of a session record shows as used up. */
+export function spentUntil(line: string): Instant | undefined {
+  const { primary, secondary } = parsedAs(tokenCount(), line)?.payload.rate_limits ?? {};
+  const resets = [primary, secondary].map((use) => (use && use.used_percent >= 100 && use.resets_at) || 0);
+  return instantOfSeconds(Math.max(...resets));
 }
 
 const entriesOf = (dir: string): string[] => listDir(dir).map((name) => join(dir, name));

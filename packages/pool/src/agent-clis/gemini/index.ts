@@ -1,37 +1,28 @@
 import { join } from "node:path";
-import { stateDir } from "../../account/environment.ts";
 import type { AgentCli } from "../../descriptor/agent-cli.ts";
-import { type AgentRequest, plainCommands, type SettingsFile } from "../../descriptor/launch.ts";
 import { HOOK_TIMEOUT_SECONDS, SHARED_SKILL, TOOL_TIMEOUT_SECONDS } from "../../descriptor/setup.ts";
-import { output } from "./output.ts";
+import { launch } from "./launch.ts";
+import { output, transcript } from "./output.ts";
 
 export const gemini: AgentCli = {
-  launch: {
-    program: "gemini",
-    flags(request): string[] {
-      const headless = [
-        `--admin-policy=${policyFile(request).path}`,
-        "--output-format",
-        "stream-json",
-        "--approval-mode",
-      ];
-      if (request.readOnly) return [...headless, "default"];
-      return [
-        ...headless,
-        "auto_edit",
-        ...plainCommands(request).map((name) => `--allowed-tools=run_shell_command(${name})`),
-        ...(request.extraDirs ?? []).map((dir) => `--include-directories=${dir}`),
-      ];
-    },
-    file: policyFile,
-  },
+  launch,
   output,
+  transcript,
   login: {
     folder: { variable: "GEMINI_CLI_HOME", usual: "." },
+    // The way to sign in that its settings name wins over any variable.
+    file: null,
+    keys: [],
     advice: "run gemini and choose a way to sign in",
     isExclusive: false,
     shellMarker: null,
     isInAgentkit: false,
+  },
+  needs: {
+    hosts: ["generativelanguage", "cloudcode-pa", "aiplatform", "oauth2"].map(
+      (name) => `${name}.googleapis.com`,
+    ),
+    folders: (login) => [join(login, ".gemini")],
   },
   storedQuota: null,
   setup: {
@@ -59,16 +50,3 @@ export const gemini: AgentCli = {
     ],
   },
 };
-
-/** Plan mode is denied, because a headless agent that enters it and leaves it again is allowed everything. */
-function policyFile({ env, readOnly }: AgentRequest): SettingsFile {
-  const denied = [
-    "enter_plan_mode",
-    "exit_plan_mode",
-    ...(readOnly ? ["write_file", "replace", "run_shell_command"] : []),
-  ];
-  return {
-    path: join(stateDir(env), readOnly ? "gemini-read.toml" : "gemini-write.toml"),
-    content: `[[rule]]\ntoolName = ${JSON.stringify(denied)}\ndecision = "deny"\npriority = 999\n`,
-  };
-}

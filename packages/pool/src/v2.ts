@@ -1,0 +1,1 @@
+export { type Account, type Pool, poolSchema } from "./account/account.ts";
