@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { type Contract, contractId, readContract } from "@dwp/contract";
 import { explained, readText } from "@dwp/io";
@@ -11,6 +11,10 @@ import { CONTRACT_FILE, CONTRACTS_DIR, chainFiles } from "./folder.ts";
  * object, and so reuses the indexes built for it.
  */
 const parsed = new Map<string, JsonDocument>();
+/** By path: how the file stood when its text was last seen to be that one. */
+const stamps = new Map<string, string>();
+/** Until a file is this old, a second change could leave its times as they are. */
+const COARSEST_CLOCK_MS = 2000;
 const judged = new WeakMap<JsonDocument, Contract | Refusal>();
 
 export function revisionPath(dir: string, revision: number): string {
@@ -62,8 +66,9 @@ export function recordedContract(document: JsonDocument): Contract {
 
 function readContractFile(path: string): JsonDocument {
   const earlier = parsed.get(path);
-  // Reading straight to text leaves no buffer behind, which would slow each of a lead's forks.
-  if (earlier && explained("read", path, () => readFileSync(path, "utf8")) === earlier.text) return earlier;
+  const { ino, size, ctimeMs } = explained("read", path, () => statSync(path));
+  const [stamp, isSettled] = [`${ino} ${size} ${ctimeMs}`, Date.now() - ctimeMs > COARSEST_CLOCK_MS];
+  if (earlier && stamps.get(path) === stamp) return earlier;
   const text = readText(path);
   const document = earlier?.text === text ? earlier : parseDocument(text, path);
   if (isRefusal(document, "invalid_json")) {
@@ -75,6 +80,7 @@ function readContractFile(path: string): JsonDocument {
   }
   const whole = orThrow(document);
   parsed.set(path, whole);
+  stamps.set(path, isSettled ? stamp : "");
   return whole;
 }
 
