@@ -266,6 +266,9 @@ importers:
       '@dwp/journal':
         specifier: workspace:*
         version: link:../../packages/journal
+      '@dwp/landing':
+        specifier: workspace:*
+        version: link:../../packages/landing
       '@dwp/ledger':
         specifier: workspace:*
         version: link:../../packages/ledger
@@ -627,6 +630,36 @@ importers:
       zod:
         specifier: 4.6.7
         version: 4.6.7
+
+  packages/landing:
+    dependencies:
+      '@dwp/authoring':
+        specifier: workspace:*
+        version: link:../authoring
+      '@dwp/io':
+        specifier: workspace:*
+        version: link:../io
+      '@dwp/journal':
+        specifier: workspace:*
+        version: link:../journal
+      '@dwp/ledger':
+        specifier: workspace:*
+        version: link:../ledger
+      '@dwp/outcomes':
+        specifier: workspace:*
+        version: link:../outcomes
+      '@dwp/report':
+        specifier: workspace:*
+        version: link:../report
+      '@dwp/runner':
+        specifier: workspace:*
+        version: link:../runner
+      '@dwp/wire':
+        specifier: workspace:*
+        version: link:../wire
+      '@dwp/workspace':
+        specifier: workspace:*
+        version: link:../workspace
 
   packages/ledger:
     dependencies:

@@ -37,6 +37,7 @@ export const CATALOG: readonly CatalogEntry[] = [
   ...group("Check and report", {
     verify: () => import("./commands/verify.ts"),
     report: () => import("./commands/report.ts"),
+    land: () => import("./commands/land.ts"),
   }),
   ...group("Inside an agent", {
     message: () => import("./commands/message.ts"),

@@ -14,7 +14,7 @@ const FLOORS = [
   ["runner", "importers"],
   ["mail", "cluster", "planner"],
   ["swarm", "report"],
-  ["agents"],
+  ["agents", "landing"],
   ["cli"],
 ].map((names) => names.map((name) => `@dwp/${name}`));
 

@@ -30,6 +30,14 @@ export {
   type RecordedDoubt,
   workExamined,
 } from "./records/examinations.ts";
+export {
+  baseMoved,
+  branchedFrom,
+  type FailedLanding,
+  landingFailed,
+  landingPushed,
+  workLanded,
+} from "./records/landings.ts";
 export type { PairMark } from "./records/marks.ts";
 export { answerMark, confirmationMark, pairMark, questionMark, runMark } from "./records/marks.ts";
 export { isLeadsRun, mergesFold, workMerged } from "./records/merges.ts";

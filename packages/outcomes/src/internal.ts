@@ -7,6 +7,7 @@ export { runChecks } from "./finish.ts";
 export { checkOf, type NamedCheck, runKeyOf, settingsOf, suiteOf } from "./named-checks.ts";
 export { saveReceipt } from "./receipt.ts";
 export { recordReview } from "./review.ts";
+export { withScratchDir } from "./scratch.ts";
 export { lacksStartValue, recordStartValue } from "./start-values.ts";
 export { failuresOf, newFailuresOf, type SuiteResult } from "./suite.ts";
 export { verifyAll } from "./verify/all.ts";

@@ -2,6 +2,7 @@
 
 export { reportHtml } from "./html/page.ts";
 export { reportMarkdown } from "./markdown/document.ts";
+export { bullet as markdownBullet, text as markdownLine } from "./markdown/text.ts";
 export type { Report } from "./model/report.ts";
 export { reportLine } from "./model/wording.ts";
 export { buildReport } from "./records/build.ts";

@@ -14,6 +14,14 @@ export {
   standInOf,
   stateOfBranch,
 } from "./branches/branch.ts";
+export {
+  fastForward,
+  fetchFrom,
+  leavePlanBranch,
+  type OwnBranch,
+  ownBranches,
+  uncommittedRefusal,
+} from "./branches/fast-forward.ts";
 export { missingMerges } from "./branches/history.ts";
 export {
   catchUp,
@@ -24,10 +32,21 @@ export {
   type Obstacle,
 } from "./branches/merge.ts";
 export { bringCheckoutTo, type CheckoutState, lookAtCheckout } from "./branches/person.ts";
+export {
+  mergeOnto,
+  type NewBase,
+  type Patch,
+  pathsBetween,
+  type Replayed,
+  replay,
+  takeInBase,
+  withFilesOf,
+} from "./branches/replay.ts";
 export { onlyCommit } from "./capture/capture.ts";
 export { commitRefreshed, leftoverNamesOf, type RefreshTerms } from "./capture/refreshed.ts";
 export { isCache, isManifest } from "./file-kinds.ts";
-export { commitAt, locateRepository } from "./git/repository.ts";
+export { Committer, personsGit } from "./git/as-the-person.ts";
+export { commitAt, commitTree, locateRepository } from "./git/repository.ts";
 export { editedCommit } from "./git/scratch-index.ts";
 export { holdsUnmerged, type Leftover, leftoversOn, removeLeftover } from "./leftovers.ts";
 export {

@@ -6,6 +6,7 @@ export const PERSONS_VERBS: readonly string[] = [
   "approve",
   "adopt",
   "answer",
+  "land",
   "tell",
   "stop",
   "redo",

@@ -2,6 +2,7 @@ import { type Entry, isReservedStatement, type JournalEvent } from "@dwp/journal
 import { recordCheckHistory } from "./check-history.ts";
 import { recordScrutiny } from "./examinations.ts";
 import { changeAttempt } from "./fold-attempts.ts";
+import { recordLanding } from "./landings.ts";
 import { invariantMark, isConfirmed, uncontrolledMark } from "./marks.ts";
 import {
   agentStarted,
@@ -40,6 +41,7 @@ export function recordObservation(records: Records, event: JournalEvent<"observa
     const signed = criterionSignedOff.read(entry);
     if (signed) records.signedOff.set(signed.criterion, seq);
     recordCheckHistory(records.checks, entry);
+    recordLanding(records, entry);
     return;
   }
 

@@ -3,6 +3,7 @@ import { noCheckHistory } from "./check-history.ts";
 import { DOUBT_TOPIC, recordDoubtsAgreed, recordDoubtsAsked } from "./examinations.ts";
 import { recordPair, recordRepair, recordRun, recordStart } from "./fold-attempts.ts";
 import { recordObservation } from "./fold-observations.ts";
+import { NO_LANDINGS } from "./landings.ts";
 import { answerMark, isConfirmed, questionMark } from "./marks.ts";
 import type { AmendmentRecord, Records } from "./types.ts";
 import { announcedContract, criteriaNamedIn, isAgreement } from "./vocabulary.ts";
@@ -20,6 +21,7 @@ export const recordsFold: Fold<Records> = {
     failedChecks: new Set(),
     missedDefects: new Map(),
     checks: noCheckHistory(),
+    landings: NO_LANDINGS,
     invariants: new Map(),
     delegations: new Map(),
     escalations: new Map(),

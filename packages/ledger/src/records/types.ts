@@ -2,6 +2,7 @@ import type { Trust } from "@dwp/contract";
 import type { Actor, Payload } from "@dwp/journal";
 import type { CheckHistory } from "./check-history.ts";
 import type { Scrutiny } from "./examinations.ts";
+import type { Landings } from "./landings.ts";
 import type { InvariantMark, PairMark, RunMark } from "./marks.ts";
 
 /** What the journal says, indexed. It knows no contract, so an amendment never forces a replay. */
@@ -41,7 +42,8 @@ export interface Records {
   review?: RecordedReview;
   /** The newest declaration of the plan's accounts. */
   pool?: DeclaredPool;
-  /** The commit at which the plan's first task started. */
+  landings: Landings;
+  /** The commit at which the plan's first task started, or the one that it has taken in after a failed landing. */
   base?: string;
   lastStartSeq?: number;
 }

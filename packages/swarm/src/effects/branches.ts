@@ -1,7 +1,8 @@
 /* The plan's branches at the start and the end of a run, and when a task is done. */
 import { rmSync } from "node:fs";
-import { isAncestor } from "@dwp/io/git";
+import { currentBranch, isAncestor } from "@dwp/io/git";
 import type { Plan } from "@dwp/ledger";
+import { branchedFrom } from "@dwp/ledger/internal";
 import { isTaskDone, mergesOfDoneTasks } from "@dwp/ledger/queries";
 import { isRefusal, someOf } from "@dwp/wire";
 import {
@@ -18,7 +19,7 @@ import {
   reuniteBranch,
   stateOfBranch,
 } from "@dwp/workspace/internal";
-import { type Lead, readPlan } from "../context.ts";
+import { type Lead, readPlan, write } from "../context.ts";
 import type { EffectOf, Happening, Unmerged } from "../rules/effects.ts";
 import { logsOf } from "./commit-checks.ts";
 import { takeInOldCheckouts } from "./old-checkouts.ts";
@@ -33,7 +34,11 @@ export async function openBranches(lead: Lead): Promise<Happening> {
   const main = branchOf(plan);
   const { head } = await reuniteBranch(repository, await stateOfBranch(repository, main));
   lead.tip = head ?? (await commitAt(repository, "HEAD"));
-  if (!head) await advanceBranch(repository, main, { from: lead.tip, to: lead.tip });
+  if (!head) {
+    const branch = await currentBranch(repository.top);
+    if (branch) await write(lead.ref, ({ append }) => append(branchedFrom.draft({ branch })));
+    await advanceBranch(repository, main, { from: lead.tip, to: lead.tip });
+  }
 
   await takeInOldCheckouts(lead, plan);
   const open = new Set(openTaskIds(plan).map((id) => branchOf(plan, id)));

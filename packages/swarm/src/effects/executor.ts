@@ -11,6 +11,7 @@ import { writeToJournal } from "./journal.ts";
 import { captureAgain, openLane } from "./lanes.ts";
 import { closeMailbox, readMail } from "./mail.ts";
 import { merge } from "./merge.ts";
+import { mergeBase, moveTip } from "./new-base.ts";
 import { acceptLeadPacket } from "./packets.ts";
 import { collectReview, launchReviewer } from "./review.ts";
 import { runSuite } from "./suite.ts";
@@ -35,6 +36,8 @@ const PERFORMERS: { readonly [Kind in Effect["kind"]]: Performer<Kind> } = {
   accept_lead_packet: acceptLeadPacket,
   stop_agents: stopAgents,
   open_branches: openBranches,
+  merge_base: mergeBase,
+  move_tip: moveTip,
   close_branches: closeBranches,
   restore_branch: restoreBranch,
   clear_tasks: clearTasks,

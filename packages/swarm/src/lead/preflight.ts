@@ -10,7 +10,7 @@ import { sandboxRefusal } from "@dwp/io/process";
 import { locatePlan, type Plan, type PlanRef } from "@dwp/ledger";
 import { closedRefusal } from "@dwp/ledger/folder";
 import { isLeadsRun } from "@dwp/ledger/internal";
-import { contractRevisions, isTaskDone } from "@dwp/ledger/queries";
+import { contractRevisions, isTaskDone, landingOf } from "@dwp/ledger/queries";
 import {
   approvalRefusal,
   depthRefusal,
@@ -128,8 +128,11 @@ async function unseenWork(plan: Plan, { head, isClean }: CheckoutState): Promise
     return isClean
       ? []
       : [`the run starts from HEAD (${head.slice(0, 12)}), without your uncommitted changes`];
+  const landing = landingOf(plan);
   const isSeen =
-    (await isAncestor(plan.root, head, tip)) || (await isAncestor(plan.root, head, commit ?? tip));
+    (landing?.kind === "failed" && landing.commit === head) ||
+    (await isAncestor(plan.root, head, tip)) ||
+    (await isAncestor(plan.root, head, commit ?? tip));
   if (!isSeen)
     return [`the run resumes on ${branch}, without your newer commits unless you merge them there`];
   return isClean ? [] : [`the run resumes on ${branch}, without your uncommitted changes`];

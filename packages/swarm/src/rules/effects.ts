@@ -7,13 +7,14 @@ import type { Run } from "@dwp/delegation/internal";
 import type { Packet } from "@dwp/handoff";
 import type { EventDraft } from "@dwp/journal";
 import type { Escalation, GateResult, Plan } from "@dwp/ledger";
-import type { CheckResult } from "@dwp/ledger/internal";
+import type { CheckResult, FailedLanding } from "@dwp/ledger/internal";
 import type { Question } from "@dwp/mail/internal";
 import type { FinishStep, Verification } from "@dwp/outcomes";
 import type { NamedCheck } from "@dwp/outcomes/internal";
 import type { Collected } from "@dwp/runner/internal";
 import type { Refusal } from "@dwp/wire";
 import type { Captured } from "@dwp/workspace";
+import type { Repair } from "./new-base.ts";
 import type { Feedback, Turn } from "./progress.ts";
 import type { RunEvent, RunResult } from "./results.ts";
 import type { ReviewStep, Step, WorkStep } from "./step.ts";
@@ -113,6 +114,8 @@ export type Effect =
   | { readonly kind: "accept_lead_packet" }
   | { readonly kind: "stop_agents"; readonly runs: readonly string[] }
   | { readonly kind: "open_branches" }
+  | { readonly kind: "merge_base"; readonly landing: FailedLanding }
+  | { readonly kind: "move_tip"; readonly commit: string }
   | { readonly kind: "close_branches"; readonly showsResult: boolean }
   | { readonly kind: "restore_branch"; readonly task: string; readonly commit: string }
   | { readonly kind: "clear_tasks"; readonly tasks: readonly string[] }
@@ -159,6 +162,13 @@ export interface TurnEnded {
 export type Happening =
   | { readonly kind: "took_the_lead"; readonly isStandby: boolean }
   | { readonly kind: "branches_opened"; readonly unmerged: readonly Unmerged[] }
+  | {
+      readonly kind: "base_merged";
+      readonly landing: FailedLanding;
+      /** The merge, on no branch yet. */
+      readonly commit: string;
+      readonly repairs: readonly (Repair & { readonly work: string })[];
+    }
   | { readonly kind: "step_begun"; readonly step: Step }
   | { readonly kind: "lane_opened"; readonly step: WorkStep; readonly lane: OpenLane }
   | { readonly kind: "launch_refused"; readonly step: WorkStep; readonly refusal: Refusal }

@@ -5,6 +5,7 @@ import type { Effect, Happening, HappeningOf, Known, QueueEntry } from "./effect
 import { record, say } from "./effects.ts";
 import { faultOfWork } from "./faults.ts";
 import { afterGate, afterLanding, afterMerge, afterRefusal } from "./gates.ts";
+import { afterBaseMerged } from "./new-base.ts";
 import { progressOf, type Turn, turnEnded } from "./progress.ts";
 import { settle } from "./queue.ts";
 import { afterReview } from "./reviews.ts";
@@ -27,6 +28,7 @@ type Rule<Kind extends Happening["kind"]> = (known: Known, happening: HappeningO
 const RULES: { readonly [Kind in Happening["kind"]]: Rule<Kind> } = {
   took_the_lead: afterTakingTheLead,
   branches_opened: afterBranchesOpened,
+  base_merged: afterBaseMerged,
   step_begun: afterStepBegun,
   lane_opened: afterLaneOpened,
   launch_refused: afterLaunchRefused,

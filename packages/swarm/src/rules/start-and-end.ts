@@ -7,6 +7,7 @@ import type { Verification } from "@dwp/outcomes";
 import { branchOf } from "@dwp/workspace/internal";
 import { type Effect, type HappeningOf, type Known, record, say } from "./effects.ts";
 import { circumstance } from "./needs.ts";
+import { newBaseDue } from "./new-base.ts";
 import { progressFold, turnEnded } from "./progress.ts";
 import { withdrawing } from "./questions.ts";
 import { reviewEvent } from "./reviews.ts";
@@ -25,6 +26,7 @@ export function afterTakingTheLead({ plan }: Known, { isStandby }: HappeningOf<"
     { kind: "clear_locks" },
     { kind: "open_branches" },
     ...dropped.map(collectionOf),
+    ...newBaseDue(plan),
     // Only running a child plan or a check again can tell whether it is still stuck.
     ...withdrawing(plan, (topic) => topic === CHILD_TOPIC || topic === CHECK_TOPIC),
     ...(triesSetup ? [{ kind: "try_setup" } as const] : []),

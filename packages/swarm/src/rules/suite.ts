@@ -2,7 +2,7 @@
 import type { Task } from "@dwp/contract";
 import type { Fold } from "@dwp/journal";
 import { openEscalations, type Plan } from "@dwp/ledger";
-import { checkKey, type SuiteRun, suiteRan, taskDone, workMerged } from "@dwp/ledger/internal";
+import { baseMoved, checkKey, type SuiteRun, suiteRan, taskDone, workMerged } from "@dwp/ledger/internal";
 import { baseOf, isTaskDone, openPrerequisites } from "@dwp/ledger/queries";
 import { someOf } from "@dwp/wire";
 import type { Known, Setback } from "./effects.ts";
@@ -30,6 +30,8 @@ export const suiteFold: Fold<SuiteState> = {
   apply(state, entry): void {
     const run = suiteRan.read(entry);
     if (run) state.runs.set(`${run.commit} ${run.check}`, run);
+    // What the suite did on the old base says nothing of the new one.
+    if (baseMoved.read(entry)) state.stops.length = 0;
     state.landing = workMerged.read(entry) ?? state.landing;
     const { landing, stops } = state;
     if (!landing || taskDone.read(entry)?.task !== landing.task) return;

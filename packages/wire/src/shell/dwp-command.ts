@@ -15,6 +15,7 @@ const TAKES_PLAN = [
   "done",
   "escalate",
   "handoff *",
+  "land",
   "lead *",
   "ledger delegate *",
   "ledger *",
