@@ -15,7 +15,7 @@ describe("plans close", () => {
     expect((await repo.dwp(["status"])).stdout).toContain("PLAN_002_other_plan");
     expect((await repo.dwp(["run", "--plan", "1"])).stderr).toContain(`${PLAN_NAME} is closed`);
     await repo.dwp(["plans", "close"]);
-    const hook = await repo.dwp(["hook", "session-start", "--agent", "claude"], { input: "{}" });
+    const hook = await repo.dwp(["hook", "start"], { input: "{}" });
     expect([hook.exitCode, hook.stdout]).toEqual([0, expect.not.stringContaining("PLAN_")]);
 
     await repo.dwp(["plans", "close", "1", "--undo"]);

@@ -31,6 +31,7 @@ describe("compiling", () => {
     const { contract, warnings } = await compiled(ALONE);
     expect([marks(contract), warnings]).toEqual([[true, true, false], []]);
     expect([contract.tasks[2].touched_surface, contract.scope.allowed_paths]).toEqual([["."], ["."]]);
+    expect(policyOf(contract).scope).toBe("task");
     expect((await tryCompile(`schema: dwp/plan-file/v1\n${ALONE}`)).message).toContain("touches: is missing");
   });
 

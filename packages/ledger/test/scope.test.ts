@@ -55,6 +55,13 @@ describe("a lockfile", () => {
   });
 });
 
+test("the serial lane lifts a task's surface, except under scope: task", () => {
+  const contract = draftContract();
+  const lifted = { ...contract.tasks[0], touched_surface: [] };
+  const mayChange = (policy) => scopeOf({ contract, policy }, lifted).names("src/other.txt");
+  expect([mayChange({}), mayChange({ scope: "task" })]).toEqual([true, false]);
+});
+
 describe("under scope: plan", () => {
   const { strays, judge } = termsOf(["src/a", "package.json"], { scope: "plan", protect: ["src/keep"] });
 

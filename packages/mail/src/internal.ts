@@ -16,5 +16,7 @@ export { fileLeadMail } from "./messages/lead-mail.ts";
 export { awaitedBy, postReply } from "./post/asks.ts";
 export { LANE_VOCABULARY, letterOf } from "./post/letter.ts";
 export { LEAD } from "./post/participant.ts";
+export { type OpenItem, openItems } from "./steer/open-items.ts";
 export { isRunning, STOP_TOPIC } from "./steer/request.ts";
+export { signOffDiff } from "./steer/sign-off.ts";
 export { judgeAgain } from "./steer/statements.ts";

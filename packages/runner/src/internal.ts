@@ -12,6 +12,7 @@ export { keptPath } from "./runs/kept.ts";
 export { type AgentPlace, launchAgent, transportOf } from "./runs/launch.ts";
 export { accountNotices } from "./runs/notices.ts";
 export { stopRun } from "./runs/watch.ts";
+export { pendingDiff } from "./work/diff.ts";
 export { type Integration, integrate } from "./work/integrate.ts";
 export {
   findLeftovers,

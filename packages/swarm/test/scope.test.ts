@@ -56,10 +56,10 @@ describe("litter", () => {
 
   test("that the gate needed is taken in once it is allowed, with no turn", async () => {
     const lead = await started({ contract: { scheduling: { max_retries_per_gate: 0 } } });
-    await lead.turn({ setAside: ["data/x.json"] });
+    await lead.turn({ setAside: ["data/"] });
     await lead.perform([{ kind: "send_back", setback: { task: "T-a", cause: "It fails." } }]);
-    expect(lead.questions()).toEqual([expect.stringContaining("dwp answer T-a --allow data/x.json")]);
-    await lead.allow(["data"]);
+    expect(lead.questions()).toEqual([expect.stringContaining("dwp answer T-a --allow data/")]);
+    await lead.allow(["data/x.json"]);
     expect([lead.questions(), await lead.judge()]).toEqual([[], ["capture_again"]]);
   });
 });

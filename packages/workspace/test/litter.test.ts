@@ -17,6 +17,14 @@ test("a new file outside the scope is set aside and never becomes an object; any
   expect(() => repo.git("cat-file", "-e", lane.sh("git hash-object notes.md"))).toThrow();
 });
 
+test("a new folder is named once, unless work or a tracked file is in it too", async () => {
+  const { open } = await pooled({ "docs/a.md": "a" });
+  const script =
+    "mkdir -p out/x docs/new gen one; touch out/1 out/x/2 docs/b docs/new/1 docs/new/2 gen/1 gen/2 gen/ok one/1";
+  const { setAside } = await (await open()).turn(script, { inScope: (path) => path === "gen/ok" });
+  expect(setAside).toEqual(["docs/b", "docs/new/", "gen/1", "gen/2", "one/1", "out/"]);
+});
+
 test("committing litter does not bring it in, and it is kept when the lane is given up", async () => {
   const { open, pool, isKept } = await pooled();
   const { changes } = await (await open()).turn("echo my-notes > notes.md; git add -A; git commit -qm x", {

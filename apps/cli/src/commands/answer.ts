@@ -1,14 +1,21 @@
 import { type Escalation, openPlan, type Plan } from "@dwp/ledger";
 import { findTask } from "@dwp/ledger/queries";
+import { isDelegate } from "@dwp/ledger/rules";
 import { answer, findEscalation, matchingEscalations } from "@dwp/mail";
-import { admitEscalations, emptyConsentRefusal, scopeReminder } from "@dwp/mail/internal";
+import {
+  admitEscalations,
+  emptyConsentRefusal,
+  type OpenItem,
+  openItems,
+  scopeReminder,
+} from "@dwp/mail/internal";
 import { orThrow, Refusal } from "@dwp/wire";
-import { defineCommand, type Outcome } from "../shell/command.ts";
+import { defineCommand, type Outcome, type Session } from "../shell/command.ts";
 import { usageError } from "../shell/usage.ts";
 import { planRef, stepForPlan, WRITE_OPTIONS } from "./shared/plan.ts";
 import { allowPaths } from "./steer/allow.ts";
 import { sequelOf } from "./steer/sequel.ts";
-import { confirmSpeaker, howSaid, speakerOf } from "./steer/speaker.ts";
+import { confirmSpeaker, howSaid, presentSpeaker, speakerOf } from "./steer/speaker.ts";
 
 interface Reply {
   readonly task?: string;
@@ -16,7 +23,7 @@ interface Reply {
 }
 
 export const command = defineCommand({
-  summary: "Answer an escalation, or list the open ones",
+  summary: "Answer an escalation, or list the open ones; at a terminal, go through them",
   args: {
     "[task]": "the task that waits, as with --task",
     "[text]": "your answer in quotes, kept word for word; leave it out to list what is open",
@@ -45,7 +52,13 @@ export const command = defineCommand({
       const wanted = task ?? orThrow(findEscalation(plan, choice)).task;
       return allowPaths(ref, { task: wanted, paths: options.allow, text, ...speakerOf(options) }, session);
     }
-    if (text === undefined) return listing(orThrow(matchingEscalations(plan, choice)), forPlan);
+    if (text === undefined) {
+      const open = orThrow(matchingEscalations(plan, choice));
+      const items = hasPersonPresent(options, session) ? chosenItems(plan, choice) : [];
+      if (items.length === 0) return listing(open, forPlan);
+      const { walk } = await import("./steer/walk.ts");
+      return walk({ ref, speaker: await presentSpeaker(ref, options, session), session }, items);
+    }
 
     const asked = orThrow(findEscalation(plan, choice));
     orThrow(emptyConsentRefusal(plan, asked, text));
@@ -75,6 +88,18 @@ export const command = defineCommand({
     };
   },
 });
+
+function hasPersonPresent(options: { "relayed-by"?: string }, { env, format }: Session): boolean {
+  const isTerminal = process.stdin.isTTY && process.stdout.isTTY && format === "text";
+  return isTerminal && options["relayed-by"] === undefined && !isDelegate(env);
+}
+
+function chosenItems(plan: Plan, { task: name, seq }: { task?: string; seq?: number }): OpenItem[] {
+  const task = name === undefined ? undefined : orThrow(findTask(plan, name)).id;
+  return openItems(plan).filter(
+    (item) => (task === undefined || item.task === task) && (seq === undefined || item.asked?.seq === seq),
+  );
+}
 
 /** `dwp answer T-a` asks what T-a waits for: it must not become the answer "T-a". */
 function readWords(

@@ -7,7 +7,7 @@ import { type Diagnosis, ok, warning } from "./diagnosis.ts";
 export async function leftoverDiagnoses(installation: Installation): Promise<Diagnosis[]> {
   return (await findLeftovers(installation)).map((found) => {
     const { standing, leftovers } = found;
-    const takesRoom = standing !== "in_use" && leftovers.some(({ kind }) => kind !== "ref");
+    const takesRoom = standing !== "in_use" && leftovers.some(({ kind }) => kind === "workspace");
     const detail = describe(found);
     return takesRoom ? warning("left over", detail, "dwp plans clean") : ok("left over", detail);
   });

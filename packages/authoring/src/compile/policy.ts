@@ -5,7 +5,7 @@ import { type CheckEntry, listOf, type PlanFile, type TaskEntry } from "../file/
 import { withoutEmpty } from "../values.ts";
 import type { Check } from "./checks.ts";
 import { newDefaultsFor } from "./new-defaults.ts";
-import { splitTouches, touchesOf } from "./touches.ts";
+import { namesNoPaths, splitTouches, touchesOf } from "./touches.ts";
 
 /** Names every setting, so that the compiler finds one that the policy has and this file forgot. */
 type Every<T> = { [Name in keyof Required<T>]: T[Name] };
@@ -38,7 +38,8 @@ function planSettings(plan: PlanFile, checks: readonly Check[], defaults: Policy
     suite: listOf(plan.suite).map((command) => command.trim()),
     retries: plan.retries,
     refresh: plan.refresh,
-    scope: plan.scope,
+    // A task with no `touches` opens the plan's paths wide, which must not free the serial lane's other tasks.
+    scope: plan.scope ?? (plan.paths === undefined && plan.tasks.some(namesNoPaths) ? "task" : undefined),
     lockfiles: plan.lockfiles,
     checks: byId(checks, ({ criterion, entry }) => [criterion.id, checkSettings(entry)]),
     tasks: byId(plan.tasks, (task) => [fullId("T", task.id), taskSettings(task, shared)]),

@@ -29,7 +29,7 @@ export interface Proposal {
   /** The done tasks that would be open again. */
   readonly reopened: readonly string[];
   readonly warnings: readonly string[];
-  /** The repository's lockfiles that could then change with a manifest, though the plan does not name them. */
+  /** The repository's lockfiles that could then change with a manifest. */
   readonly lockfiles?: readonly string[];
 }
 

@@ -1,5 +1,5 @@
 /* Which paths work may change. `dwp run`, `dwp delegate` and `dwp done` all judge by this. */
-import { ownPathsOf, type Task } from "@dwp/contract";
+import { indexContract, ownPathsOf, type Task } from "@dwp/contract";
 import { followsManifest, lockfileAt } from "@dwp/contract/internal";
 import { pathMatcher } from "@dwp/io";
 import { denied, type Refusal, someOf } from "@dwp/wire";
@@ -28,9 +28,13 @@ export interface ScopeNotes {
 
 const PLAN_RECORDS = /(^|\/)\.dwp\//;
 
-/** The files, folders and globs that bind a task. With no surface, or one that is only a forecast, they are the plan's. */
+/**
+ * The files, folders and globs that bind a task. With a surface that is only a forecast, or that the serial lane has
+ * lifted, they are the plan's. `scope: task` lets no surface be lifted.
+ */
 export function writablePaths({ contract, policy }: Terms, task: Task): string[] {
-  const surface = task.touched_surface;
+  const declared = policy.scope === "task" ? indexContract(contract).tasks.get(task.id) : undefined;
+  const surface = (declared ?? task).touched_surface;
   const isBound = policy.scope !== "plan" && surface.length > 0 && !surface.includes(".");
   const touched_surface = isBound ? surface : contract.scope.allowed_paths;
   return [...new Set(ownPathsOf(policy, { ...task, touched_surface }))];

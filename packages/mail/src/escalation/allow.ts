@@ -1,7 +1,7 @@
 /* The answer that widens a task's scope. Words never do. */
 import { isAbsolute, posix, relative } from "node:path";
 import type { WideningProposal } from "@dwp/authoring/internal";
-import { pathMatcher } from "@dwp/io";
+import { pathMatcher, surfacesOverlap } from "@dwp/io";
 import { openEscalations, openPlan, type Plan, type PlanRef } from "@dwp/ledger";
 import { resolutionOf, scopeOf, transact } from "@dwp/ledger/internal";
 import { findTask } from "@dwp/ledger/queries";
@@ -36,7 +36,7 @@ export async function proposeAllowance(
   const leftOut = leftOutOf(plan, task.id);
   const paths = [...new Set(request.paths.map((path) => orThrow(allowablePath(plan, path, leftOut))))];
   const isAsked = openEscalations(plan).some((one) => one.task === task.id && one.topic === SCOPE_TOPIC);
-  if (isAsked && !leftOut.some(pathMatcher(paths))) {
+  if (isAsked && !reaches(paths, leftOut)) {
     throw badPath(
       `${task.id} waits for ${someOf(leftOut)}, and ${someOf(paths)} covers none of that.`,
       allowCommand(task.id, leftOut),
@@ -63,12 +63,16 @@ export async function allow(
     const words = [`${reason}.`, text].filter(Boolean).join("\n");
     for (const escalation of asked) append(resolutionOf(escalation, words, signature));
     const isJudgedAgain =
-      text === undefined &&
-      asked.every(({ topic }) => topic) &&
-      leftOutOf(plan, task).some(pathMatcher(paths));
+      text === undefined && asked.every(({ topic }) => topic) && reaches(paths, leftOutOf(plan, task));
     if (isJudgedAgain) append({ ...judgeAgain.draft({ task }), actor: signature.actor });
     return { answered: asked.map(({ seq }) => seq), isJudgedAgain };
   });
+}
+
+/** What was left out may be a whole folder, of which the paths name a part. */
+function reaches(paths: readonly string[], leftOut: readonly string[]): boolean {
+  const folders = leftOut.filter((path) => path.endsWith("/"));
+  return leftOut.some(pathMatcher(paths)) || surfacesOverlap(folders, paths);
 }
 
 function allowablePath(plan: Plan, given: string, leftOut: readonly string[]): string | Refusal {

@@ -45,7 +45,7 @@ export function scopeReminder(plan: Plan, asked: Escalation): string[] {
 }
 
 /** An agent chose the name. Pasted into a command, `*` must allow that file alone, and `-x` must be no flag. */
-function literally(path: string): string {
+export function literally(path: string): string {
   const isPattern = /[*?{|]|[!+@]\(|\[[!^]/.test(path);
   return (isPattern ? path.replace(/[*?{}|!+@()[\]\\]/g, "\\$&") : path).replace(/^-/, "./-");
 }

@@ -1,4 +1,5 @@
-import { listPlans, type PlanRef } from "@dwp/ledger";
+import type { PlanRef } from "@dwp/ledger";
+import { activePlans } from "@dwp/ledger/folder";
 import { isRefusal, Refusal } from "@dwp/wire";
 import { type Verification, type VerifyOptions, verifyPlan } from "./verify.ts";
 
@@ -9,7 +10,7 @@ export async function verifyAll(
   options: VerifyOptions,
 ): Promise<Verification[]> {
   const verified: Verification[] = [];
-  for (const ref of listPlans(plansDir).map(({ dir }) => refTo(dir))) {
+  for (const ref of activePlans(plansDir).map(({ dir }) => refTo(dir))) {
     try {
       verified.push(await verifyPlan(ref, options));
     } catch (error) {

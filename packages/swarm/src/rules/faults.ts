@@ -1,7 +1,6 @@
 /* What is wrong with finished work, as far as that can be told with no reviewer and no gate. */
 import type { Task } from "@dwp/contract";
 import type { Plan } from "@dwp/ledger";
-import { scopeOf } from "@dwp/ledger/internal";
 import { howToAllow, SCOPE_TOPIC } from "@dwp/mail/internal";
 import { boundsOf, inScopeOf, scopeRefusal, straysIn, withheldRefusal } from "@dwp/runner/internal";
 import { isRefusal, type Refusal, someOf } from "@dwp/wire";
@@ -22,12 +21,12 @@ const PUT_BACK =
 
 /** What must be done about finished work before it is worth a review or a gate, if anything. */
 export function faultOfWork(plan: Plan, task: Task, turn: Turn): Effect[] | undefined {
-  const { review, knowsHidden } = progressOf(plan, task.id);
+  const { review, knowsHidden, capturedUnder } = progressOf(plan, task.id);
   const bounds = boundsOf(task, wasSerial(plan, turn.id));
   const refusal = withheldRefusal(plan, bounds, turn.withheld ?? []);
   if (refusal) return afterWithholding(plan, task, turn, refusal);
-  // An amendment has widened the scope since.
-  if (turn.withheld || turn.set_aside?.some(scopeOf(plan, bounds).names))
+  // An amendment since then has let in what was withheld, or may let in what was set aside.
+  if (turn.withheld || (turn.set_aside && capturedUnder !== plan.contractId))
     return [{ kind: "capture_again", turn }];
   // The files may be a build's after all, so this costs no retry, and is said once.
   if (turn.hidden_source && !knowsHidden) {

@@ -68,7 +68,7 @@ export function judgementsDue(plan: Plan, task: Task, branch: string): Question[
     .map(({ criterion }) =>
       ask(
         criterion,
-        `${criterion} needs a sign-off: ${plan.index.criteria.get(criterion)?.statement}\nThe work is on ${branch}. ${signoffCommand(criterion)}\nOr answer with what must change.`,
+        `${criterion} needs a sign-off: ${plan.index.criteria.get(criterion)?.statement}\nThe work is on ${branch}. ${signoffCommand(criterion)}\nOr run dwp answer at a terminal, which shows the diff and needs no file. Or answer with what must change.`,
       ),
     );
   const invariants = invariantStandings(plan, attemptOf(plan, task.id)?.startSeq ?? Infinity)

@@ -93,6 +93,8 @@ export interface Progress {
   /** The turn that says that the work is ready. Without one, the task needs an agent. */
   finished?: Turn;
   last?: Turn;
+  /** The contract that was live when that turn's files were captured. */
+  capturedUnder?: string;
   /** An agent has been started since `last`. */
   isMidTurn?: boolean;
   /** When its latest agent was started. */
@@ -174,7 +176,7 @@ function recordStatement(state: SwarmState, entry: Entry): void {
     Object.assign(edit(state, started.task), { launchSeq: entry.event.seq, isMidTurn: true, wasTried: true });
 
   const turn = turnEnded.read(entry);
-  if (turn) recordTurn(state, turn, entry.event.ts);
+  if (turn) recordTurn(state, turn, entry.event);
 
   const feedback = sentBack.read(entry);
   if (feedback) {
@@ -229,12 +231,13 @@ function recordSteering(state: SwarmState, entry: Entry): void {
     progress.finished = last;
 }
 
-function recordTurn(state: SwarmState, turn: Turn, ts: string): void {
+function recordTurn(state: SwarmState, turn: Turn, { ts, contract_id }: JournalEvent): void {
   const { id, account, ending, reason } = turn;
   const progress = edit(state, turn.task);
   if (id) state.concluded.add(id);
   if (account && reason?.startsWith("capacity_")) state.drainedAt.set(account, ts);
   progress.last = turn;
+  progress.capturedUnder = contract_id;
   progress.isMidTurn = false;
   progress.finished = ending === "finished" && !progress.hasUnheardWords ? turn : undefined;
   // A limit costs an account its rest, which is bound enough.

@@ -24,7 +24,7 @@ export interface Captured {
   readonly commit: string;
   /** The changes that it lacks. They stay in the workspace. */
   readonly withheld: readonly Withheld[];
-  /** The new files outside the task's scope. They stay in the workspace too, and the work is whole without them. */
+  /** The new files outside the task's scope, a whole folder as `out/`. They stay in the workspace too, and the work is whole without them. */
   readonly setAside: readonly string[];
   /** New files in the task's scope that it lacks because git ignores them. */
   readonly hidden: readonly string[];
@@ -64,7 +64,7 @@ export async function commitFiles(
   const pathOf = (name: string): string => shown(repository, name);
   const screen = screenFor(workspace, base, terms.env);
   const added = found.added.filter((name) => !terms.isOutput(pathOf(name)));
-  const { isInScope, litter } = await sortByScope(workspace, { ...found, added }, terms);
+  const { isInScope, litter, setAside } = await sortByScope(workspace, { ...found, added }, terms);
   const withheld: Withheld[] = [];
   const passing = async (names: readonly string[], judge = screen): Promise<string[]> => {
     const passed: string[] = [];
@@ -100,7 +100,7 @@ export async function commitFiles(
   return {
     commit: isSame ? work : await commitTree(repository, { tree, parents, message: terms.message }),
     withheld,
-    setAside: Array.from(litter, pathOf),
+    setAside,
     hidden: hidden.map(pathOf),
     hiddenSource: hidden.filter((name) => looksLikeSource(name, siblingsOf(name))).map(pathOf),
   };

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { isManifest } from "../file-kinds.ts";
 import { listFiles } from "../git/checkout-git.ts";
-import { shown } from "../git/names.ts";
+import { foldersOf, shown } from "../git/names.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Survey } from "./survey.ts";
 import type { CaptureTerms } from "./terms.ts";
@@ -12,7 +12,7 @@ export async function sortByScope(
   workspace: Workspace,
   { added, edited, deleted }: Survey,
   terms: CaptureTerms,
-): Promise<{ isInScope(name: string): boolean; litter: ReadonlySet<string> }> {
+): Promise<{ isInScope(name: string): boolean; litter: ReadonlySet<string>; setAside: string[] }> {
   const pathOf = (name: string): string => shown(workspace.repository, name);
   const changed = [...deleted, ...edited, ...added];
   const outside = changed.filter((name) => !terms.inScope(pathOf(name)));
@@ -25,5 +25,22 @@ export async function sortByScope(
   // To set aside a file that was moved out of the scope would be to merge its deletion alone.
   const goneNames = new Set(deleted.map((name) => posix.basename(name)));
   const wasMoved = (name: string): boolean => goneNames.has(posix.basename(name)) && !isManifest(name);
-  return { isInScope, litter: new Set(added.filter((name) => !isInScope(name) && !wasMoved(name))) };
+  const litter = new Set(added.filter((name) => !isInScope(name) && !wasMoved(name)));
+  const others = litter.size > 1 ? [...tracked, ...added.filter((name) => !litter.has(name))] : [];
+  return { isInScope, litter, setAside: byFolder(litter, others, pathOf) };
+}
+
+/** A folder that holds several of the files and none of the `others`, such as a build's, is named once. */
+function byFolder(
+  files: ReadonlySet<string>,
+  others: readonly string[],
+  pathOf: (name: string) => string,
+): string[] {
+  const taken = new Set(["", ...others.flatMap(foldersOf)]);
+  const groups = new Map<string, string>();
+  for (const name of files) {
+    const folder = foldersOf(name).findLast((one) => !taken.has(one)) ?? name;
+    groups.set(folder, groups.has(folder) ? `${pathOf(folder) || "."}/` : pathOf(name));
+  }
+  return [...groups.values()];
 }

@@ -28,7 +28,7 @@ const REASONS: Readonly<Record<KeptFor, string>> = {
   in_use: "a lead or an agent may be at work on its plan",
   needed: "its plan may still need it, until dwp plans close",
   checked_out: "a checkout stands on it",
-  unmerged: "it holds work that is not merged",
+  unmerged: "not all that it holds is merged",
 };
 
 export const clean = defineCommand({
