@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { until } from "#kit/sandbox.ts";
+import { gitRepo, scratchDir, until } from "#kit/sandbox.ts";
 import { PLAN_BRANCH, swarmPlan } from "#kit/swarm.ts";
 
 const lane = (id: string, more = {}) => ({ id, parallel: true, ...more });
@@ -61,4 +61,33 @@ test("an edit outside the scope is one question, and --allow has a running lead 
   plan.desk.write({ allowed: "" });
   expect((await run).exitCode).toBe(0);
   expect([plan.turns().length, filesOf(plan)]).toEqual([3, ["README.md", "src/a.txt", "src/b.txt"]]);
+});
+
+test("between runs, --allow edits the plan file, and that edit does not keep the checkout from the result", async () => {
+  const yaml =
+    "name: the plan\ngoal: g\nunattended: true\ntasks:\n  - {id: a, title: A, touches: a.txt, check: cat a.txt} # mine\n";
+  const repo = gitRepo({ "README.md": "old\n", "plan.yaml": yaml });
+  const dwp = (...args: string[]) => repo.dwp(args, { env: { XDG_STATE_HOME: state } });
+  const state = scratchDir();
+  await dwp("new", "plan.yaml");
+  await dwp("approve", "--by", "Robin");
+  await dwp(
+    "pool",
+    "add",
+    "ada",
+    "--kind",
+    "command",
+    "--enable",
+    "--",
+    "sh",
+    "-c",
+    "echo new | tee a.txt README.md",
+  );
+  expect((await dwp("run")).exitCode).toBe(6);
+  await dwp("answer", "a", "--allow", "README.md");
+  expect(await dwp("run")).toMatchObject({ exitCode: 0, stderr: expect.not.stringContaining("works in") });
+  expect([repo.read("README.md"), repo.read("plan.yaml")]).toEqual([
+    "new\n",
+    yaml.replace("a.txt,", "[a.txt, README.md],"),
+  ]);
 });

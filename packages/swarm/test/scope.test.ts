@@ -145,6 +145,7 @@ describe("--allow", () => {
       [" "],
     ])
       await expect(lead.allow(paths)).rejects.toMatchObject({ code: "path_not_allowable" });
+    await expect(lead.allow(["README.md"], { text: "tests/a.py" })).rejects.toThrow("its own --allow");
     expect(lead.plan().contract.revision).toBe(1);
   });
 

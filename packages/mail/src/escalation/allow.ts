@@ -1,5 +1,6 @@
 /* The answer that widens a task's scope. Words never do. */
-import { isAbsolute, posix, relative } from "node:path";
+import { existsSync } from "node:fs";
+import { isAbsolute, posix, relative, resolve } from "node:path";
 import type { WideningProposal } from "@dwp/authoring/internal";
 import { pathMatcher, surfacesOverlap } from "@dwp/io";
 import { openEscalations, openPlan, type Plan, type PlanRef } from "@dwp/ledger";
@@ -54,7 +55,10 @@ export async function allow(
 ): Promise<Allowed> {
   const { task, paths, reason } = allowance;
   const { text, authority, confirmed } = request;
-  if (text !== undefined) assertSendable({ answer: text });
+  if (text !== undefined) {
+    assertSendable({ answer: text });
+    orThrow(secondPathRefusal(openPlan(ref), allowance, text));
+  }
   const { widen } = await import("@dwp/authoring/internal");
   await widen(ref, allowance, { authority, confirmed });
   return transact(ref, { access: "person" }, ({ plan, append }) => {
@@ -73,6 +77,14 @@ export async function allow(
 function reaches(paths: readonly string[], leftOut: readonly string[]): boolean {
   const folders = leftOut.filter((path) => path.endsWith("/"));
   return leftOut.some(pathMatcher(paths)) || surfacesOverlap(folders, paths);
+}
+
+/** `--allow a b`, or a glob that the shell has expanded, would make `b` the answer. */
+function secondPathRefusal(plan: Plan, { task, paths }: Allowance, text: string): Refusal | undefined {
+  const isPath = leftOutOf(plan, task).includes(text) || existsSync(resolve(plan.root, text));
+  return isPath
+    ? badPath(`${text} is a path, and each needs its own --allow.`, allowCommand(task, [...paths, text]))
+    : undefined;
 }
 
 function allowablePath(plan: Plan, given: string, leftOut: readonly string[]): string | Refusal {

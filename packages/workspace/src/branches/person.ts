@@ -9,7 +9,7 @@ export interface CheckoutState {
   readonly head: string;
   /** Leaving aside the plans' records, and the plan file. */
   readonly isClean: boolean;
-  /** The run's own plan file, absolute. Untracked, it is no work of the person's that the run would miss. */
+  /** The run's own plan file, absolute. New or edited, as by an amendment, it is no work that the run would miss. */
   readonly planFile?: string | undefined;
 }
 
@@ -19,11 +19,19 @@ export async function lookAtCheckout(
 ): Promise<CheckoutState> {
   const flags = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--untracked-files=normal"];
   const records = [".dwp", `${repository.prefix}.dwp`].map((folder) => `:(exclude,literal)${folder}`);
-  const status = await gitIn(repository, ["--no-optional-locks", "status", ...flags, "--", ".", ...records]);
+  const own = planFile === undefined ? "../" : relative(repository.top, planFile);
+  const overlooked = own.startsWith("../") ? records : [...records, `:(exclude,literal)${own}`];
+  const status = await gitIn(repository, [
+    "--no-optional-locks",
+    "status",
+    ...flags,
+    "--",
+    ".",
+    ...overlooked,
+  ]);
   const field = (name: string): string =>
     new RegExp(`(?:^|\0)# branch\\.${name} ([^\0]*)`).exec(status)?.[1] ?? "";
-  const harmless = ["", planFile && `? ${relative(repository.top, planFile)}`];
-  const isClean = status.split("\0").every((entry) => entry.startsWith("#") || harmless.includes(entry));
+  const isClean = status.split("\0").every((entry) => entry === "" || entry.startsWith("#"));
   return { branch: field("head"), head: field("oid"), isClean, planFile };
 }
 
