@@ -12,7 +12,7 @@ export type RefusalKind = "usage" | "error" | "denied";
 export interface RefusalFields {
   /** Stable and snake_case: programs match on it. */
   readonly code: RefusalCode;
-  /** The cause, as whole sentences. */
+  /** The cause, as whole sentences. Further lines are detail, such as a list or a program's output. */
   readonly message: string;
   /** What to do about it, a command where there is one. */
   readonly next: string;
@@ -33,6 +33,11 @@ export class Refusal extends Error {
     this.next = next;
     this.kind = kind;
   }
+}
+
+export function partsOf({ message }: Refusal): { summary: string; detail: string } {
+  const [summary = "", ...detail] = message.split("\n");
+  return { summary, detail: detail.join("\n") };
 }
 
 /** Crosses from a pure rule to its shell: gives the value, or throws the refusal. */

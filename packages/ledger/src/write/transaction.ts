@@ -6,6 +6,7 @@ import { sweepTemporaries } from "@dwp/io/internal";
 import { type EventDraft, eventSchemaUrl, type Fold, type JournalEvent, type Payload } from "@dwp/journal";
 import { appendEvent, repairTail } from "@dwp/journal/internal";
 import { instantOf, orThrow, Refusal } from "@dwp/wire";
+import { partsOf } from "@dwp/wire/internal";
 import { pendingPath, revisionPath } from "../plans/contracts.ts";
 import { folderRefusal } from "../plans/folder.ts";
 import { openPlan, type Plan, type PlanRef } from "../plans/open.ts";
@@ -59,7 +60,7 @@ export async function transact<T>(
       append({
         type: "refusal",
         ...about,
-        reason: redactSecrets(refusal.message.split("\n")[0] as string),
+        reason: redactSecrets(partsOf(refusal).summary),
         mark: {},
       });
       return refusal;

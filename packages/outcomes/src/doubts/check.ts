@@ -1,4 +1,5 @@
 /* Runs one check on the pairings of old and new code and tests that the rules ask for. */
+
 import type { Task } from "@dwp/contract";
 import { git } from "@dwp/io/git";
 import type { Plan, PlanRef } from "@dwp/ledger";
@@ -16,6 +17,7 @@ import {
   splitWork,
 } from "@dwp/proof/internal";
 import { isRefusal, Refusal } from "@dwp/wire";
+import { partsOf } from "@dwp/wire/internal";
 import type { Repository } from "@dwp/workspace";
 import { commitPresentTree, runCheckAt, type SharedWorkspaces } from "../trials/leg.ts";
 import { commitWith, type GitChange } from "./work.ts";
@@ -67,7 +69,7 @@ export async function examineCheck(
   const runs = await gatherRuns(split, { before, after }, async (pairing) => {
     const run = await runPairing(context, work, slot(pairing), split);
     if (!(run instanceof Refusal)) return run;
-    obstacles.push(`${criterion} could not be run with the old code or tests: ${run.message.split("\n")[0]}`);
+    obstacles.push(`${criterion} could not be run with the old code or tests: ${partsOf(run).summary}`);
     return undefined;
   });
   const judgement = judgeCheck(criterion, split, runs);

@@ -15,6 +15,7 @@ import {
 import { isRealFailure } from "@dwp/ledger/queries";
 import { confinementOf } from "@dwp/ledger/rules";
 import { Refusal } from "@dwp/wire";
+import { partsOf } from "@dwp/wire/internal";
 import { openRepository, type Recipe } from "@dwp/workspace";
 import { branchOf, type WorkspacePool, withScratchPool, workspaceEnv } from "@dwp/workspace/internal";
 import { withScratchDir } from "../scratch.ts";
@@ -41,8 +42,8 @@ export type Leg =
 export async function runLeg(trial: Trial, commit: string, logPath?: string): Promise<Leg> {
   const result = await runAtCommit(trial, commit, logPath);
   if (!(result instanceof Refusal)) return legOf(result);
-  const [why = "", ...tail] = result.message.split("\n");
-  return { outcome: "unavailable", why, tail: tail.join("\n") };
+  const { summary, detail } = partsOf(result);
+  return { outcome: "unavailable", why: summary, tail: detail };
 }
 
 /** `runCheckAt`, in the trial's shared workspaces or else in one of its own. */

@@ -126,7 +126,8 @@ export async function runSetup(
     const tail = redactSecrets(stdout + stderr, env).slice(-TAIL_KEPT);
     return new Refusal({
       code: "setup_failed",
-      message: `the setup command \`${command}\` exited ${exitCode}\n${tail}`.trim(),
+      message:
+        `the setup command \`${command.trim().replace(/\s*\n\s*/g, "; ")}\` exited ${exitCode}\n${tail}`.trim(),
       next,
     });
   }
