@@ -140,8 +140,9 @@ test("an agent drafts a plan through the server, and is told its mistakes", asyn
   const repo = gitRepo({ "go.mod": "module a" });
   const { call } = await connect(repo);
   expect(await call("plan")).toMatch(/^OK # Write a plan.*```yaml.*test: go test/s);
-  const yaml = "name: one file\ngoal: It says ok\ntasks: [{id: a, title: Write it, chek: grep ok a.txt}]\n";
-  expect(await call("plan", { yaml })).toMatch(/^FAILED .*plan.yaml:3:\d+: tasks\[0\].chek/s);
+  const yaml =
+    "name: one file\ngoal: It says ok\nsuite: go test\ntasks: [{id: a, title: Write it, chek: grep ok a.txt}]\n";
+  expect(await call("plan", { yaml })).toMatch(/^FAILED .*plan.yaml:4:\d+: tasks\[0\].chek/s);
   expect(repo.has("plan.yaml")).toBe(false);
   expect(await call("plan", { yaml: yaml.replace("chek", "check") })).toMatch(
     /^OK Wrote plan.yaml.*Next: dwp approve$/s,

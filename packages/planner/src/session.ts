@@ -48,6 +48,7 @@ export async function withPlanner<T>(
         DWP_ROLE: "planner",
       },
       readOnly: true,
+      role: "planner",
       timeoutSeconds: TIMEOUT_SECONDS,
       signal: signal ?? new AbortController().signal,
       diesWithUs: true,
