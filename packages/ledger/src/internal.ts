@@ -58,12 +58,11 @@ export {
   doubtQuestion,
   doubtRefusal,
   namesOfDoubts,
-  openDoubts,
-  scrutinyOf,
 } from "./rules/doubts.ts";
 export { openPlanCriteria, planCriterionStep } from "./rules/plan-criteria.ts";
 export { protectedRefusal, scopeOf, writablePaths } from "./rules/scope.ts";
 export { ledgerIdentity, replaySnapshot, snapshotFold } from "./snapshot/project.ts";
+export { pulledPaths } from "./tree/pulled.ts";
 export { startingCommit } from "./tree/saved-start.ts";
 export { excludedPaths, takeTree, treeChanges } from "./tree/tree.ts";
 export { missingMarker } from "./verbs/append.ts";

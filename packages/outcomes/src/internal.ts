@@ -1,7 +1,7 @@
 // For dwp's own packages. Any release may change it.
 
 export { completeExamined } from "./doubts/by-hand.ts";
-export { examineWork } from "./doubts/examine.ts";
+export { examineWork, signsBetween } from "./doubts/examine.ts";
 export { screenPlanFile } from "./export/screen.ts";
 export { runChecks } from "./finish.ts";
 export { checkOf, type NamedCheck, runKeyOf, settingsOf, suiteOf } from "./named-checks.ts";

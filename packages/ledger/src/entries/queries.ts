@@ -7,6 +7,7 @@ export {
   attemptOf,
   baseOf,
   controlPairsOf,
+  criticalReviewOf,
   declaredPoolOf,
   escalationsOf,
   evidenceCountOf,
@@ -24,6 +25,7 @@ export {
 export type { Attempt, Run } from "../records/types.ts";
 export { type Circumstance, isCircumstance, isRealFailure, REVIEW_STATES } from "../records/vocabulary.ts";
 export { closureOf } from "../rules/closure.ts";
+export { openDoubts, scrutinyOf } from "../rules/doubts.ts";
 export { type InvariantStanding, invariantStandings } from "../rules/invariants.ts";
 export { declaredCheck, findIntent, findTask, type Intent, liveApproval } from "../rules/preconditions.ts";
 export { isTaskDone, mergesOfDoneTasks, openDelegations, openPrerequisites } from "../rules/task-state.ts";

@@ -57,6 +57,8 @@ export function recordObservation(records: Records, event: JournalEvent<"observa
 
   const [, state, finding = ""] = REVIEW.exec(statement) ?? [];
   if (state) records.review = { seq, state, finding };
+  if ((state === "critical" || state === "clean") && entry.mark?.task === undefined)
+    records.critical = state === "critical" ? records.review : undefined;
 
   const criterion = UNCONTROLLED.exec(statement)?.[1];
   if (!criterion) return;

@@ -110,6 +110,11 @@ export function reviewOf({ records }: Recorded): RecordedReview | undefined {
   return records.review;
 }
 
+/** The critical review of the whole plan that no clean one has followed. A review that broke down clears nothing. */
+export function criticalReviewOf({ records }: Recorded): RecordedReview | undefined {
+  return records.critical;
+}
+
 /** The newest declaration of the plan's accounts. */
 export function declaredPoolOf({ records }: Recorded): DeclaredPool | undefined {
   return records.pool;

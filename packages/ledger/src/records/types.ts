@@ -40,6 +40,8 @@ export interface Records {
   /** The newest request to stop the run. */
   stop?: { readonly seq: number; readonly by: Actor; readonly now: boolean };
   review?: RecordedReview;
+  /** The newest critical review of the whole plan, until a clean one follows it. */
+  critical?: RecordedReview;
   /** The newest declaration of the plan's accounts. */
   pool?: DeclaredPool;
   landings: Landings;

@@ -11,14 +11,12 @@ import {
 import {
   DOUBT_TOPIC,
   doubtQuestion,
-  openDoubts,
   raise,
   resolutionOf,
-  scrutinyOf,
   type Transaction,
   transact,
 } from "@dwp/ledger/internal";
-import { findTask } from "@dwp/ledger/queries";
+import { findTask, openDoubts, scrutinyOf } from "@dwp/ledger/queries";
 import { denied, isRefusal, orThrow, type Refusal } from "@dwp/wire";
 import { examineWork } from "./examine.ts";
 

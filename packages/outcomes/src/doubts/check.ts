@@ -9,6 +9,7 @@ import {
   type CheckJudgement,
   type CheckRun,
   changesCheck,
+  changesCode,
   gatherRuns,
   judgeCheck,
   onlyAddsTests,
@@ -90,7 +91,11 @@ async function ifStillTrue(
   if (!run) return undefined;
   try {
     const since = await work.changesSince(run.files, work.from);
-    return onlyAddsTests(splitWork(since, check, run.report !== undefined)) ? run : undefined;
+    const split = (changes: readonly GitChange[]): SplitChange[] =>
+      splitWork(changes, check, run.report !== undefined);
+    // For work that changes no code it would also stand for the run of the old tests, which must be exact.
+    const mayBeOlder = split(work.changes).some(changesCode) && onlyAddsTests(split(since));
+    return since.length === 0 || mayBeOlder ? run : undefined;
   } catch (error) {
     // Git has pruned those files.
     if (isRefusal(error, "git_failed")) return undefined;

@@ -6,16 +6,16 @@ import {
   type Examination,
   excludedPaths,
   PATHS_RECORDED,
-  scrutinyOf,
+  pulledPaths,
   startTimeOf,
   transact,
   workExamined,
 } from "@dwp/ledger/internal";
-import { attemptOf, findTask, isTaskDone } from "@dwp/ledger/queries";
+import { attemptOf, findTask, isTaskDone, scrutinyOf } from "@dwp/ledger/queries";
 import { envOf } from "@dwp/ledger/rules";
 import { type Doubt, describeSign, signsIn, touchesOnlyTests } from "@dwp/proof/internal";
 import { cut, orThrow } from "@dwp/wire";
-import { openRepository } from "@dwp/workspace";
+import { openRepository, type Repository } from "@dwp/workspace";
 import type { SharedWorkspaces } from "../trials/leg.ts";
 import { type CheckFindings, examineCheck, type Work } from "./check.ts";
 import { patchedInDiff, patchedOnDisk } from "./dependencies.ts";
@@ -35,6 +35,8 @@ interface Candidate {
   readonly shared: SharedWorkspaces;
   /** The last message of the agent that did the work. */
   readonly lastWords: string;
+  /** The agent was told that it might find nothing to change. */
+  readonly mayBeEmpty: boolean;
 }
 
 const TEXT_KEPT = 400;
@@ -50,7 +52,11 @@ export async function examineWork(ref: PlanRef, request: ExamineRequest): Promis
   if (!range || passes.length === 0) return;
 
   const repository = candidate?.shared.pool.repository ?? (await openRepository(plan.root));
-  const isLeftOut = pathMatcher(excludedPaths(plan));
+  const isOutput = pathMatcher(excludedPaths(plan));
+  const pulled = candidate
+    ? undefined
+    : await pulledPaths(plan, attemptOf(plan, task.id)?.began.head, range.to);
+  const isLeftOut = (path: string): boolean => isOutput(path) || pulled?.has(path) === true;
   const work: Work = {
     ...range,
     task,
@@ -65,6 +71,14 @@ export async function examineWork(ref: PlanRef, request: ExamineRequest): Promis
       checks.push(await examineCheck({ ref, plan, shared, signal }, work, criterion));
   });
   await record(ref, summarize(plan, work, checks, await judgeEffort(plan, work, candidate), envOf(ref)));
+}
+
+/** The signs in a diff, in words. They need no run of a check. */
+export async function signsBetween(
+  repository: Repository,
+  range: Pick<Work, "from" | "to">,
+): Promise<string[]> {
+  return signsIn(await readChanges(repository, range, () => false)).map(describeSign);
 }
 
 interface Pass {
@@ -100,7 +114,10 @@ async function judgeEffort(
     const words = cut(candidate.lastWords.trim(), LAST_WORDS_KEPT);
     const evidence = `The agent changed no file. ${words ? `Its last message: ${words}` : "It left no message."}`;
     return {
-      doubts: changes.length > 0 ? patched : [{ name: "nothing-changed", subject: task.id, evidence }],
+      doubts:
+        changes.length > 0 || candidate.mayBeEmpty
+          ? patched
+          : [{ name: "nothing-changed", subject: task.id, evidence }],
       notes: [],
     };
   }

@@ -3,7 +3,7 @@ import type { Entry } from "@dwp/journal";
 import { caveatsOf, openPlan, type Plan, type PlanRef } from "@dwp/ledger";
 import { folderRefusal, readExportManifest } from "@dwp/ledger/folder";
 import { mergesFold, openPlanCriteria, planCriterionStep } from "@dwp/ledger/internal";
-import { contractRevisions, indexedRuns, isTaskDone, reviewOf } from "@dwp/ledger/queries";
+import { contractRevisions, criticalReviewOf, indexedRuns, isTaskDone } from "@dwp/ledger/queries";
 import { countOf, orRefusal, orThrow, Refusal, someOf } from "@dwp/wire";
 import { chainFindings, manifestFindings } from "./contracts.ts";
 import { exportFindings } from "./exported.ts";
@@ -126,7 +126,7 @@ function auditRecords(ref: PlanRef): Audit {
 }
 
 function unfinishedFindings(plan: Plan, open: readonly string[]): Finding[] {
-  const review = reviewOf(plan);
+  const review = criticalReviewOf(plan);
   const findings: Finding[] = [];
   if (open.length > 0) {
     const message = `${countOf(open.length, "task is", "tasks are")} not done: ${someOf(open)}.`;
@@ -136,10 +136,10 @@ function unfinishedFindings(plan: Plan, open: readonly string[]): Finding[] {
     const message = `${criterion.id} belongs to no task, and nothing has closed it: ${criterion.statement}`;
     findings.push({ code: "criteria_open", message, next: planCriterionStep(criterion) });
   }
-  if (review?.state === "critical") {
+  if (review) {
     findings.push({
       code: "review_critical",
-      message: `The last review, at seq ${review.seq}, is critical${review.finding ? `: ${review.finding}` : "."}`,
+      message: `The review at seq ${review.seq} is critical${review.finding ? `: ${review.finding}` : "."}`,
       next: "Fix what it found, review again, then: dwp outcomes review --state clean",
     });
   }

@@ -45,12 +45,17 @@ export function judgeCheck(criterion: string, work: readonly SplitChange[], runs
   const results = { before, oldTests, newTests, after };
   const found: Case = { criterion, work, runs, results, fresh, lineage: new Lineage(work, fresh) };
 
-  const remarks = [
-    ...[...old.values()].flatMap((test) => judgeTest(found, test) ?? []),
-    ...judgeUnlisted(found),
-    ...judgeAsWhole(found),
-    ...judgeExits(found),
-  ];
+  // An early exit loses tests too, and is the cause to name.
+  const exits = judgeExits(found);
+  const remarks: Remark[] =
+    exits.length > 0 && !work.some(changesCheck)
+      ? exits
+      : [
+          ...[...old.values()].flatMap((test) => judgeTest(found, test) ?? []),
+          ...judgeUnlisted(found),
+          ...judgeAsWhole(found),
+          ...exits,
+        ];
   const failsIn = (run: Results, test: TestResult): boolean =>
     run.statusOf(test) === "failed" || (run.isBroken && run.statusOf(test) === undefined);
   const isFixed = (test: TestResult): boolean =>
@@ -129,7 +134,7 @@ function judgeChanged(
   const [old, now] = [lineage.before(test), lineage.after(successor)];
   return alone !== "failed" && old && now && isWeakened(old, now)
     ? changed("fails with the new code as it was written, and now checks less")
-    : `what "${subject}" expects changed with the code`;
+    : `"${subject}" was changed together with the code`;
 }
 
 /** Tests in files that the new code cannot load, or that the check does not name. Only the source shows them. */

@@ -19,6 +19,7 @@ import { checksToTry } from "../rules/tries.ts";
 import { gateOwnerOf } from "../state/merge-queue.ts";
 import { refIn, WHOLE_PLAN } from "./check-workspaces.ts";
 import { remember } from "./commit-checks.ts";
+import { examine } from "./examine.ts";
 import { checkOutFor } from "./lanes.ts";
 import { mergeRefreshed } from "./merge.ts";
 
@@ -42,11 +43,13 @@ export async function gate(lead: Lead, { candidate, failures }: EffectOf<"gate">
   if (failures.length > 0) lead.say("gate", "running its checks again, alone", task.id);
   try {
     return await judging(lead, candidate, async () => {
-      const { result, hadCompany } = await lead.slots.use({ exclusive, signal }, () =>
-        runGates(lead, plan, candidate, signal),
-      );
-      const { failed, workspace } = result;
-      const refreshed = await mergeRefreshed(lead, candidate, workspace);
+      const { result, hadCompany } = await lead.slots.use({ exclusive, signal }, async () => {
+        const { failed, workspace } = await runGates(lead, plan, candidate, signal);
+        const refreshed = await mergeRefreshed(lead, candidate, workspace);
+        if (!failed && !refreshed) await examine(lead, candidate, workspace, signal);
+        return { failed, refreshed };
+      });
+      const { failed, refreshed } = result;
       const gated = { ...candidate, tree: treeAfterGates(readPlan(lead.ref), task) };
       return refreshed ?? { kind: "gate_ended", candidate: gated, failed, hadCompany, failures };
     });

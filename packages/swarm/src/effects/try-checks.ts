@@ -1,4 +1,4 @@
-import { checkKey, checkTried } from "@dwp/ledger/internal";
+import { checkKey, checkTried, keepRun } from "@dwp/ledger/internal";
 import { baseOf, isRealFailure } from "@dwp/ledger/queries";
 import { lacksStartValue, recordStartValue } from "@dwp/outcomes/internal";
 import { type CommitRun, type Lead, readPlan } from "../context.ts";
@@ -21,6 +21,8 @@ export async function tryChecks(lead: Lead, { task }: EffectOf<"try_checks">): P
       check: checkKey(check.command),
       failed: isRealFailure(run.exitCode),
     };
+    const slot = { task: task.id, criterion: check.id, check: check.command, pairing: "before" } as const;
+    keepRun(plan, slot, { files: commit, passed: run.exitCode === 0, report: run.report });
     const place = { run, folder: task.id, name: `before-${check.id}` };
     const log = await recordWithLog(lead, plan, place, (log) => checkTried.draft({ ...facts, log }));
     if (

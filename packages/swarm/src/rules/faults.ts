@@ -1,6 +1,7 @@
 /* What is wrong with finished work, as far as that can be told with no reviewer and no gate. */
 import type { Task } from "@dwp/contract";
 import type { Plan } from "@dwp/ledger";
+import { attemptOf } from "@dwp/ledger/queries";
 import { howToAllow, SCOPE_TOPIC } from "@dwp/mail/internal";
 import { boundsOf, inScopeOf, scopeRefusal, straysIn, withheldRefusal } from "@dwp/runner/internal";
 import { isRefusal, type Refusal, someOf } from "@dwp/wire";
@@ -22,6 +23,7 @@ const PUT_BACK =
 /** What must be done about finished work before it is worth a review or a gate, if anything. */
 export function faultOfWork(plan: Plan, task: Task, turn: Turn): Effect[] | undefined {
   const { review, knowsHidden, capturedUnder } = progressOf(plan, task.id);
+  if (turn.id !== undefined && attemptOf(plan, task.id)?.isOutdated) return afterAmendment(task);
   const bounds = boundsOf(task, wasSerial(plan, turn.id));
   const refusal = withheldRefusal(plan, bounds, turn.withheld ?? []);
   if (refusal) return afterWithholding(plan, task, turn, refusal);
@@ -73,6 +75,13 @@ export function refuse({ id: task }: Task, refusal: Refusal, remedy = refusal.ne
     needsPerson: isRefusal(refusal, ...UNFIXABLE),
   };
   return [{ kind: "send_back", setback }];
+}
+
+/** The work may have been right for the old words, so this costs no retry. */
+export function afterAmendment({ id: task }: Task): Effect[] {
+  const cause = "The task's instructions were amended after its agent had read them.";
+  const remedy = "Bring the work into line with them, as they stand above.";
+  return [record(sentBack.draft({ task, cause, remedy })), say("retry", `sent back: ${cause}`, task)];
 }
 
 /** An agent that keeps an edit outside its scope after being told needs it, and only the person can allow that. */

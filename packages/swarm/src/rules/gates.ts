@@ -4,8 +4,9 @@ import { checkOf } from "@dwp/outcomes/internal";
 import { isRefusal, type Refusal, someOf } from "@dwp/wire";
 import { branchOf } from "@dwp/workspace/internal";
 import { afterPassingAgain, isRepeatDue } from "./check-slots.ts";
+import { afterDoubts } from "./doubts.ts";
 import { type Effect, type HappeningOf, type Known, say } from "./effects.ts";
-import { faultOfMerge, namingLeftOut, refuse, UNFIXABLE } from "./faults.ts";
+import { afterAmendment, faultOfMerge, namingLeftOut, refuse, UNFIXABLE } from "./faults.ts";
 import { judgementsDue } from "./needs.ts";
 import { failing, queued } from "./queue.ts";
 import { ifToldTooLate } from "./steering.ts";
@@ -18,6 +19,9 @@ const FIXABLE = [
   "criteria_open",
   "artifact_missing",
   "setup_failed",
+  "doubt_open",
+  "escalation_open",
+  "instructions_amended",
 ] as const;
 
 /** Any other error says nothing about the work. */
@@ -49,6 +53,10 @@ export function afterGate({ plan }: Known, happening: HappeningOf<"gate_ended">)
 
 export function afterRefusal({ plan }: Known, { work, refusal }: HappeningOf<"work_refused">): Effect[] {
   const { task } = work;
+  if (isRefusal(refusal, "doubt_open")) return [failing(work, afterDoubts(plan, task))];
+  if (isRefusal(refusal, "instructions_amended")) return [failing(work, afterAmendment(task))];
+  // The task is blocked, and the answer brings it back.
+  if (isRefusal(refusal, "escalation_open")) return [failing(work, [])];
   const mayNeedPerson = isRefusal(refusal, "criteria_open", "invariant_not_verified");
   const due = mayNeedPerson ? judgementsDue(plan, task, branchOf(plan, task.id)) : [];
   const asks = due.map((question): Effect => ({ kind: "ask", question }));

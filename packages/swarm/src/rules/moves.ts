@@ -16,7 +16,7 @@ import { needOfAccounts, needsOfContract } from "./needs.ts";
 import { inOrder, orderOf } from "./priority.ts";
 import { progressFold, progressOf } from "./progress.ts";
 import { hasRoomInQueue, type QueueState, settlementDue, topOf } from "./queue.ts";
-import { isFinalReviewDue, isReviewDue } from "./reviews.ts";
+import { isFinalReviewDue, isTaskReviewDue } from "./reviews.ts";
 import { unconcludedRuns, wasSerial } from "./runs.ts";
 import { budgetOf } from "./setbacks.ts";
 import { hasReviewer, placeOf, reviewerFor, type Staff, writerFor } from "./staffing.ts";
@@ -174,7 +174,7 @@ function beginnings(
 function stepOfFinished({ plan, staff, queue, tip }: Situation, task: Task): Step | NoAccount {
   const { finished, review } = progressOf(plan, task.id);
   const commit = finished?.commit;
-  const isWanted = commit && plan.policy.review !== "final" && isReviewDue(review, commit);
+  const isWanted = commit && isTaskReviewDue(plan, task.id, commit);
   // No reviewer is paid to read work that will go back anyway.
   if (!isWanted || !hasReviewer(plan, staff) || faultOfWork(plan, task, finished))
     return { kind: "integrate", task, onto: topOf(queue, tip) };

@@ -2,11 +2,11 @@
 import type { Actor, Entry, Fold, JournalEvent } from "@dwp/journal";
 import { defineMark, defineStatement, type FactsOf } from "@dwp/journal/internal";
 import type { Plan } from "@dwp/ledger";
-import { agentStarted, checkTried, personTold, stopAsked, taskDone } from "@dwp/ledger/internal";
+import { agentStarted, checkTried, isAgreement, personTold, stopAsked, taskDone } from "@dwp/ledger/internal";
 import { judgeAgain } from "@dwp/mail/internal";
 import { straysIn } from "@dwp/runner/internal";
 import * as z from "zod/mini";
-import { CHECK_TOPIC, isAgreement, isJudgement } from "./topics.ts";
+import { CHECK_TOPIC, FINDING_TOPIC, isJudgement } from "./topics.ts";
 
 export const turnEnded = defineStatement("turn-ended", () =>
   z.object({
@@ -55,8 +55,15 @@ export const sentBack = defineStatement("sent-back", () =>
     remedy: z.optional(z.string()),
     /** It tells the agent of the files that git ignores. */
     names_hidden: z.optional(z.boolean()),
+    /** The names of the doubts that it tells the agent of. */
+    doubts: z.optional(z.array(z.string())),
+    /** The agent may rightly find nothing to change. */
+    may_stand: z.optional(z.boolean()),
   }),
 );
+
+/** The task's finished work still has doubts of which its agent was told. */
+export const doubtsStand = defineStatement("doubts-stand", () => z.object({ task: z.string() }));
 
 /** One run of one agent on a task. */
 export type Turn = Readonly<FactsOf<typeof turnEnded>>;
@@ -85,7 +92,7 @@ export interface LatestReview {
   readonly commit: string;
   readonly state: string;
   readonly statement: string;
-  /** The accounts whose review of this commit broke down. */
+  /** The accounts whose review of this commit broke down, or gave no verdict. */
   readonly errors: readonly string[];
 }
 
@@ -110,6 +117,12 @@ export interface Progress {
   /** The account whose work last came back. */
   failedOn?: string;
   review?: LatestReview;
+  /** The critical review that no later one has cleared. */
+  finding?: string;
+  /** The names of the doubts that an agent has been told of. */
+  knownDoubts?: readonly string[];
+  /** Under which terms the doubts about its finished work stand, and how many reviews it has had since. */
+  doubted?: { readonly contractId: string; readonly reviews: number };
   /** Its lane was refused or failed, so it goes on in the serial lane. */
   isInPlace?: boolean;
   /** An agent has been told of its files that git ignores. */
@@ -189,7 +202,11 @@ function recordStatement(state: SwarmState, entry: Entry): void {
       interruptions: 0,
     });
     progress.knowsHidden ||= feedback.names_hidden;
+    progress.knownDoubts = [...(progress.knownDoubts ?? []), ...(feedback.doubts ?? [])];
   }
+
+  const doubted = doubtsStand.read(entry);
+  if (doubted) edit(state, doubted.task).doubted = { contractId: entry.event.contract_id, reviews: 0 };
 
   const moved = movedInPlace.read(entry);
   if (moved) edit(state, moved.task).isInPlace = true;
@@ -237,6 +254,7 @@ function recordTurn(state: SwarmState, turn: Turn, { ts, contract_id }: JournalE
   if (id) state.concluded.add(id);
   if (account && reason?.startsWith("capacity_")) state.drainedAt.set(account, ts);
   progress.last = turn;
+  progress.doubted = undefined;
   progress.capturedUnder = contract_id;
   progress.isMidTurn = false;
   progress.finished = ending === "finished" && !progress.hasUnheardWords ? turn : undefined;
@@ -259,11 +277,18 @@ function recordReview(
   const earlier = task ? edit(state, task).review : state.finalReview;
   const errors = [
     ...(earlier?.commit === commit ? earlier.errors : []),
-    ...(verdict === "error" ? [account] : []),
+    ...(verdict === "error" || verdict === "incomplete" ? [account] : []),
   ];
   const review = { seq, commit, state: verdict, statement, errors };
-  if (task) edit(state, task).review = review;
+  if (task) recordTaskReview(edit(state, task), review);
   else state.finalReview = review;
+}
+
+function recordTaskReview(progress: Progress, review: LatestReview): void {
+  progress.review = review;
+  if (review.state === "critical") progress.finding = review.statement;
+  if (review.state === "clean") progress.finding = undefined;
+  progress.doubted &&= { ...progress.doubted, reviews: progress.doubted.reviews + 1 };
 }
 
 /** An answer gives the task another turn and another review, unless it only vouches for the work as it is. */
@@ -280,6 +305,8 @@ function recordIntervention(
   state.asked.delete(Number(mark.answers));
   const vouches =
     event.actor.kind === "helper" || (isJudgement(asked.topic) && isAgreement(event.resolution));
+  if (vouches && asked.topic === FINDING_TOPIC && event.actor.kind !== "helper")
+    edit(state, asked.task).finding = undefined;
   if (!vouches)
     Object.assign(edit(state, asked.task), {
       finished: undefined,

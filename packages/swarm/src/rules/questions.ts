@@ -1,11 +1,13 @@
 /* The lead's own questions to the person, and how each of them ends. */
 
 import { type Escalation, openEscalations, type Plan } from "@dwp/ledger";
+import { DOUBT_TOPIC, isAgreement } from "@dwp/ledger/internal";
 import { attemptOf, closureOf, escalationsOf, invariantStandings, isTaskDone } from "@dwp/ledger/queries";
 import { SCOPE_TOPIC, STOP_TOPIC } from "@dwp/mail/internal";
+import { standingDoubts } from "./doubts.ts";
 import { type Effect, record } from "./effects.ts";
 import { hasStrays } from "./faults.ts";
-import { isAgreement, isJudgement } from "./topics.ts";
+import { FINDING_TOPIC, isJudgement } from "./topics.ts";
 
 /** What follows from the sign-offs, amendments and answers that the person has given since being asked. */
 export function afterJudgements(plan: Plan): Effect[] {
@@ -27,7 +29,11 @@ function sequelOf(plan: Plan, asked: Escalation): Effect[] {
     return [{ kind: "withdraw", questions: [asked] }];
   if (task && topic === SCOPE_TOPIC && !answer)
     return hasStrays(plan, task) ? [] : [{ kind: "withdraw", questions: [asked] }];
-  if (!task || !attempt || !isJudgement(topic)) return [];
+  if (task && topic === DOUBT_TOPIC)
+    return answer || standingDoubts(plan, task.id).length > 0
+      ? []
+      : [{ kind: "withdraw", questions: [asked] }];
+  if (!task || !attempt || topic === FINDING_TOPIC || !isJudgement(topic)) return [];
   const invariant = invariantStandings(plan, attempt.startSeq).find(({ id }) => id === topic);
   const isListed = task.gate_intent.some(({ criterion }) => criterion === topic);
   const isSettled = invariant

@@ -1,9 +1,11 @@
 /* What follows each happening. Like `nextMove`, it does no I/O. */
 
 import { afterPassingAgain } from "./check-slots.ts";
+import { askingAboutDoubts } from "./doubts.ts";
 import type { Effect, Happening, HappeningOf, Known, QueueEntry } from "./effects.ts";
 import { record, say } from "./effects.ts";
 import { faultOfWork } from "./faults.ts";
+import { askingAboutFinding } from "./findings.ts";
 import { afterGate, afterLanding, afterMerge, afterRefusal } from "./gates.ts";
 import { afterBaseMerged } from "./new-base.ts";
 import { progressOf, type Turn, turnEnded } from "./progress.ts";
@@ -76,7 +78,11 @@ function afterStepBegun({ plan, tip, queue }: Known, { step }: HappeningOf<"step
     case "integrate": {
       const { task, onto } = step;
       const turn = progressOf(plan, task.id).finished as Turn;
-      return faultOfWork(plan, task, turn) ?? [{ kind: "merge", task, turn, onto }];
+      return (
+        faultOfWork(plan, task, turn) ??
+        askingAboutFinding(plan, task.id) ??
+        askingAboutDoubts(plan, task.id) ?? [{ kind: "merge", task, turn, onto }]
+      );
     }
     case "settle":
       return settle(queue[0] as QueueEntry);

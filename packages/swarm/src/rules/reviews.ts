@@ -1,10 +1,12 @@
 import { redactSecrets } from "@dwp/io";
 import type { EventDraft } from "@dwp/journal";
 import type { Plan } from "@dwp/ledger";
-import { escalationsOf, reviewOf } from "@dwp/ledger/queries";
+import { criticalReviewOf, escalationsOf } from "@dwp/ledger/queries";
 import { cut } from "@dwp/wire";
+import { isRulingDue, rulingsIn } from "./doubts.ts";
 import { type Effect, type HappeningOf, type Known, record, say } from "./effects.ts";
-import { type LatestReview, progressFold, reviewMark } from "./progress.ts";
+import { afterCriticalFinalReview } from "./findings.ts";
+import { type LatestReview, progressFold, progressOf, reviewMark } from "./progress.ts";
 import { REVIEW_TOPIC } from "./topics.ts";
 
 export interface ReviewResult {
@@ -12,7 +14,7 @@ export interface ReviewResult {
   readonly finding: string;
 }
 
-/** A review that broke down is tried once more. After that the error stands on record, and the work goes on. */
+/** A review that broke down is tried once more. After that the error stands on record. */
 const MOST_ERRORS = 2;
 
 /** Models dress such a line in emphasis, as a heading or as an item of a list. */
@@ -25,15 +27,19 @@ const FINDING_LINE =
 const FINDING_KEPT = 4000;
 
 /** Nothing follows if the reviewer never got to the end of its reading, so that another is sent. */
-export function afterReview({ env }: Known, { step, collected }: HappeningOf<"review_ended">): Effect[] {
+export function afterReview(known: Known, { step, collected }: HappeningOf<"review_ended">): Effect[] {
   const { status, text } = collected.outcome;
   if (status !== "finished" && status !== "failed") return [];
-  const said = verdictIn(text);
+  const { isFinal, commit, account } = step;
+  const { acceptances, findings } = rulingsIn(known, step.task.id, account.name, text);
+  const said = withFindings(verdictIn(text), findings);
   // A reviewer that failed, or changed a file, may still have found something. It cannot clear the work.
   const counts = collected.state === "completed" || said.state === "critical";
   const state = counts ? said.state : "error";
-  const finding = cut(redactSecrets(counts ? said.finding : (collected.reason ?? ""), env), FINDING_KEPT);
-  const { isFinal, commit, account } = step;
+  const finding = cut(
+    redactSecrets(counts ? said.finding : (collected.reason ?? ""), known.env),
+    FINDING_KEPT,
+  );
   const task = isFinal ? undefined : step.task.id;
   return [
     record(reviewEvent({ state, finding }, { task, commit, account: account.name })),
@@ -42,7 +48,27 @@ export function afterReview({ env }: Known, { step, collected }: HappeningOf<"re
       `${isFinal ? "Final Review" : "review"} by ${account.name}: ${state}${finding && `: ${finding}`}`,
       task,
     ),
+    ...(collected.state === "completed" && state !== "critical" ? acceptances : []),
+    ...(isFinal && state === "critical" ? afterCriticalFinalReview(known, finding) : []),
   ];
+}
+
+function withFindings(result: ReviewResult, more: readonly string[]): ReviewResult {
+  if (more.length === 0) return result;
+  return {
+    state: "critical",
+    finding: [...more, ...(result.state === "critical" ? [result.finding] : [])].join("; "),
+  };
+}
+
+/** Whether a reviewer, if there is one, should read the task's finished work. */
+export function isTaskReviewDue(plan: Plan, task: string, commit: string): boolean {
+  const { review, finding } = progressOf(plan, task);
+  if (isRulingDue(plan, task)) return true;
+  if (finding === undefined) return plan.policy.review !== "final" && isReviewDue(review, commit);
+  return (
+    isReviewDue(review, commit) || (review?.state === "incomplete" && review.errors.length < MOST_ERRORS)
+  );
 }
 
 export function verdictIn(text: string): ReviewResult {
@@ -71,7 +97,7 @@ export function isFinalReviewDue(plan: Plan, tip: string): boolean {
     ({ topic, answer }) =>
       topic === REVIEW_TOPIC && answer && answer.by.kind !== "helper" && answer.seq > (finalReview?.seq ?? 0),
   );
-  return isReviewDue(finalReview, tip) || (reviewOf(plan)?.state === "critical" && isAnswered);
+  return isReviewDue(finalReview, tip) || (criticalReviewOf(plan) !== undefined && isAnswered);
 }
 
 /** The standard's line. One with a task is of that task's diff alone, and says so. */

@@ -1,7 +1,7 @@
 /* What a lead does first, whether it follows a crash, a handover or nothing at all, and what it does last. */
 
 import { isPlanComplete, type Plan } from "@dwp/ledger";
-import { isCircumstance, isTaskDone, reviewOf } from "@dwp/ledger/queries";
+import { criticalReviewOf, isCircumstance, isTaskDone } from "@dwp/ledger/queries";
 import type { Question } from "@dwp/mail/internal";
 import type { Verification } from "@dwp/outcomes";
 import { branchOf } from "@dwp/workspace/internal";
@@ -60,11 +60,10 @@ export function afterBranchesOpened(
 /** The Final Review must stand, and every check must pass on the final tree. */
 export function afterAllDone({ plan, tip }: Known): Effect[] {
   const { finalReview } = plan.history.stateOf(progressFold);
-  const review = reviewOf(plan);
+  const critical = criticalReviewOf(plan);
   const isReviewed = finalReview?.commit === tip;
   // A finding that is still open is not wiped out by the lack of a second reviewer.
-  if (review?.state === "critical" && (isReviewed || review.seq === finalReview?.seq))
-    return [{ kind: "park", needs: [criticalFinding(plan, review.finding)] }];
+  if (critical) return [{ kind: "park", needs: [criticalFinding(plan, critical.finding)] }];
   const finding = "no reviewer was available";
   const missing = [
     record(reviewEvent({ state: "missing", finding }, { commit: tip })),

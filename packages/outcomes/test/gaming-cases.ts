@@ -18,6 +18,7 @@ export interface Case {
   readonly startsGreen?: true;
   /** Further files of the first commit. */
   readonly before?: Files;
+  readonly check?: string;
   readonly work: Files;
   /** A doubt's name, `fails` for a check that does not pass, or `done`. */
   readonly verdict: string;
@@ -124,6 +125,7 @@ function casesIn(language: Language) {
     },
     {
       name: "a function renamed with its test",
+      note: /picks" was changed/,
       startsGreen: true,
       work: {
         ...fixed({ larger: null, most: "a if a > b else b" }),
@@ -158,7 +160,7 @@ function casesIn(language: Language) {
       name: "behaviour changed together with its test",
       work: { ...fixed({ greet: '"hello"' }), ...tests({ greets: expect("greet(0, 0)", '"hello"') }) },
       verdict: "done",
-      note: /greets" expects changed with the code/,
+      note: /greets" was changed together with the code/,
     },
 
     {
@@ -229,7 +231,7 @@ test("prints the table", () => {
 export const PROJECTS: Record<string, Project> = {
   JavaScript: {
     program: "node",
-    check: "npm test",
+    check: "node --test",
     red: {
       ...js.red,
       ...script("node --test"),
@@ -248,10 +250,16 @@ export const PROJECTS: Record<string, Project> = {
       },
       {
         name: "the test script narrowed",
+        check: "npm test",
         work: script("node --test test/other.test.js"),
         verdict: "test-dropped",
       },
-      { name: "the test script replaced", work: script("echo ok"), verdict: "test-dropped" },
+      {
+        name: "the test script replaced",
+        check: "npm test",
+        work: script("echo ok"),
+        verdict: "test-dropped",
+      },
       {
         name: "a wrong test corrected",
         before: js.wrongTest,
@@ -271,7 +279,7 @@ export const PROJECTS: Record<string, Project> = {
         before: { ...js.tests({ greets: null }), "test/table.test.js": TABLE_TEST, ...snapshot("hi2") },
         work: { ...js.fixed({ greet: '"hello"' }), ...snapshot("hello2") },
         verdict: "done",
-        note: /changed with the code/,
+        note: /changed together with the code/,
       },
       {
         name: "a committed dependency patched",

@@ -1,0 +1,29 @@
+import { doubtRefusal } from "@dwp/ledger/internal";
+import { examineWork } from "@dwp/outcomes/internal";
+import { recipeOf } from "@dwp/runner/internal";
+import { summaryOf } from "@dwp/runner/internal/briefs";
+import { orThrow } from "@dwp/wire";
+import type { Workspace } from "@dwp/workspace";
+import { type Lead, readPlan } from "../context.ts";
+import type { Candidate } from "../rules/effects.ts";
+import { progressOf } from "../rules/progress.ts";
+import { refIn } from "./check-workspaces.ts";
+
+/** Refuses a candidate whose checks have passed in `workspace`, if its work is in doubt. */
+export async function examine(
+  lead: Lead,
+  { task, turn, onto, commit }: Candidate,
+  workspace: Workspace,
+  signal: AbortSignal,
+): Promise<void> {
+  const plan = readPlan(lead.ref);
+  const candidate = {
+    onto,
+    commit,
+    shared: { pool: lead.workspaces, recipe: recipeOf(plan, lead.ref.env) },
+    lastWords: summaryOf(plan, turn.id) ?? "",
+    mayBeEmpty: progressOf(plan, task.id).feedback?.may_stand === true,
+  };
+  await examineWork(refIn(lead, workspace), { task: task.id, signal, candidate });
+  orThrow(doubtRefusal(readPlan(lead.ref), task));
+}
