@@ -1,5 +1,4 @@
 import { listFiles } from "../git/checkout-git.ts";
-import { madeCommit } from "../git/made-commits.ts";
 import { entryIn, foldersOf, isWithin } from "../git/names.ts";
 import { isAsLeft, preparedOf } from "../prepare/prepared.ts";
 import type { Note, Workspace } from "../workspace.ts";
@@ -11,17 +10,12 @@ import { mayHoldCommits } from "./agents-git.ts";
  */
 export async function isAsCaptured(workspace: Workspace, note: Note): Promise<boolean> {
   const { path } = workspace;
-  // The commit of an earlier process may be gone, with the clone that had it.
-  if (
-    !madeCommit(note.work) ||
-    note.holds_more !== false ||
-    mayHoldCommits(path) ||
-    entryIn(path, ".gitmodules")
-  )
-    return false;
+  if (note.holds_more !== false || mayHoldCommits(path) || entryIn(path, ".gitmodules")) return false;
   const { copied = [], made = [], leftovers = [] } = preparedOf(workspace) ?? {};
   const prepared = new Set([...copied, ...made]);
-  const lines = await listFiles(workspace, ["-t", "--cached", "--modified", "--others", "--directory"]);
+  // Naming the commit makes git fail if that is gone, and the files are then the only copy.
+  const flags = [`--with-tree=${note.work}`, "-t", "--cached", "--modified", "--others", "--directory"];
+  const lines = await listFiles(workspace, flags);
   const isAccountedFor = (line: string): boolean => {
     const name = line.slice(2);
     if (/^[HS]/.test(line) || (leftovers.includes(name) && isAsLeft(workspace, name))) return true;
