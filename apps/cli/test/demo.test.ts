@@ -15,6 +15,8 @@ test("the demo tells its story with real commands, and touches nothing of the us
     /'hello,-world!'.*REFUSED.*T-slug is done.*hands off.*by handover from ada.*Done and verified/s,
   );
   expect(stdout).toMatch(/scripted-spare accepts the handoff packet of scripted-1.*T-link asks T-unique/s);
+  expect(stdout).toMatch(/Done and verified.*Landed 4 commits on main/s);
+  expect(place.read(/for a browser: (.*)/.exec(stdout)[1])).toContain("table of contents");
   const [, quoted] = /```text\n(.*?)\n```/s.exec(readFileSync(join(WORKSPACE, "README.md"), "utf8"));
   expect(stdout.split("\n")).toEqual(expect.arrayContaining(quoted.split("\n")));
   expect([readdirSync(home), readdirSync(temp)]).toEqual([[], []]);

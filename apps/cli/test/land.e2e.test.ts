@@ -37,48 +37,54 @@ async function finished(sketch: SwarmSketch = {}) {
 }
 
 describe("onto a branch", () => {
-  test("makes one commit a task on a main that has moved, in its convention, with its hooks and signing", async () => {
-    const plan = await finished({
-      agents: { ada: 'solve; echo "Wrote **$name** with ghp_$(printf a1B2%.0s 1 2 3 4 5 6 7 8 9)."' },
-    });
-    const { repo, desk } = plan;
-    repo
-      .write({ "src/other.txt": "1\n" })
-      .commit("feat: add another")
-      .commit("fix: repair it")
-      .commit("docs: say so");
-    const base = repo.git("rev-parse", "main");
-    repo.git("switch", "-q", PLAN_BRANCH);
-    execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", desk.path("key")]);
-    const signing = `[commit]\ngpgsign\n[gpg]\nformat = ssh\n[user]\nsigningkey = ${desk.path("key")}\n`;
-    desk.write({
-      signing,
-      gitconfig: `[user]\nname = Ada\nemail = ada@example.com\n[includeIf "gitdir:${repo.root}/"]\npath = signing\n`,
-    });
-    plan.hook("commit-msg", 'grep -q "^feat: " "$1" && echo "Change-Id: I1" >> "$1"');
-    plan.hook(
-      "pre-commit",
-      'for f in $(git diff --cached --name-only); do grep -q tidy "$f" || { echo tidy >> "$f"; bad=1; }; done; [ ! "$bad" ]',
-    );
+  test.skipIf(!findProgram("ssh-keygen"))(
+    "makes one commit a task on a main that has moved, in its convention, with its hooks and signing",
+    async () => {
+      const plan = await finished({
+        agents: { ada: 'solve; echo "Wrote **$name** with ghp_$(printf a1B2%.0s 1 2 3 4 5 6 7 8 9)."' },
+      });
+      const { repo, desk } = plan;
+      repo
+        .write({ "src/other.txt": "1\n" })
+        .commit("feat: add another")
+        .commit("fix: repair it")
+        .commit("docs: say so");
+      const base = repo.git("rev-parse", "main");
+      repo.git("switch", "-q", PLAN_BRANCH);
+      execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", desk.path("key")]);
+      const signing = `[commit]\ngpgsign\n[gpg]\nformat = ssh\n[user]\nsigningkey = ${desk.path("key")}\n`;
+      desk.write({
+        signing,
+        gitconfig: `[user]\nname = Ada\nemail = ada@example.com\n[includeIf "gitdir:${repo.root}/"]\npath = signing\n`,
+      });
+      plan.hook("commit-msg", 'grep -q "^feat: " "$1" && echo "Change-Id: I1" >> "$1"');
+      plan.hook(
+        "pre-commit",
+        'for f in $(git diff --cached --name-only); do grep -q tidy "$f" || { echo tidy >> "$f"; bad=1; }; done; [ ! "$bad" ]',
+      );
 
-    const said = await plan.land(0, [], { GIT_CONFIG_GLOBAL: desk.path("gitconfig") });
+      const said = await plan.land(0, [], { GIT_CONFIG_GLOBAL: desk.path("gitconfig") });
 
-    expect(said).toContain("Landed 2 commits on main, where 2 checks passed.");
-    expect(plan.subjects(`${base}..main`)).toEqual(["feat: do part a", "feat: do part b"]);
-    expect(repo.git("cat-file", "commit", "main")).toMatch(
-      new RegExp(`gpgsig .*\n\nWrote b with <redacted>.\n\nDwp-Task: ${PLAN_NAME}/T-b\nChange-Id: I1$`, "s"),
-    );
-    expect([repo.git("status", "--porcelain", "-b"), repo.read("src/a.txt")]).toEqual([
-      "## main",
-      "ok\ntidy\n",
-    ]);
-    expect(plan.statements("landed")).toMatchObject([
-      { onto: "main", commit: repo.git("rev-parse", "main") },
-    ]);
-    expect(await plan.land(0)).toContain("main has all of the work already");
-    repo.git("branch", "-D", PLAN_BRANCH);
-    await expectExit(0, plan.dwp(["verify", "--complete", "--rerun"]));
-  });
+      expect(said).toContain("Landed 2 commits on main, where 2 checks passed.");
+      expect(plan.subjects(`${base}..main`)).toEqual(["feat: do part a", "feat: do part b"]);
+      expect(repo.git("cat-file", "commit", "main")).toMatch(
+        new RegExp(
+          `gpgsig .*\n\nWrote b with <redacted>.\n\nDwp-Task: ${PLAN_NAME}/T-b\nChange-Id: I1$`,
+          "s",
+        ),
+      );
+      expect([repo.git("status", "--porcelain", "-b"), repo.read("src/a.txt")]).toEqual([
+        "## main",
+        "ok\ntidy\n",
+      ]);
+      expect(plan.statements("landed")).toMatchObject([
+        { onto: "main", commit: repo.git("rev-parse", "main") },
+      ]);
+      expect(await plan.land(0)).toContain("main has all of the work already");
+      repo.git("branch", "-D", PLAN_BRANCH);
+      await expectExit(0, plan.dwp(["verify", "--complete", "--rerun"]));
+    },
+  );
 
   test("changes nothing for an agent, over uncommitted work, or when a hook refuses", async () => {
     const plan = await finished({ files: { "notes.txt": "old\n" } });

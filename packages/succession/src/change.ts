@@ -8,6 +8,7 @@ import type { Sightings } from "./rules/takeover.ts";
 import { decideLead, type LeadRequest, type Lists } from "./rules/transitions.ts";
 import type { Store } from "./store.ts";
 import type { Notices } from "./stores/backend.ts";
+import { highestEpoch, noteEpoch } from "./stores/epochs.ts";
 
 export interface Actor {
   readonly name: string;
@@ -56,10 +57,14 @@ export async function applyRequest(store: Store, asked: LeadRequest, actor: Acto
         caller,
         isProcess: actor.isProcess ?? false,
         nowMs: Date.now(),
+        // herdr-peers counts its own epochs.
+        usedEpoch: store.backend.peers ? 0 : highestEpoch(store.planDir),
         id: randomUUID(),
       }),
     );
-    if (await store.backend.swapEntry(seen, next, actor.lock)) return next;
+    if (!(await store.backend.swapEntry(seen, next, actor.lock))) continue;
+    noteEpoch(store.planDir, next.record.epoch);
+    return next;
   }
 }
 

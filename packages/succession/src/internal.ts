@@ -7,5 +7,7 @@ export { openRelay, type Relay, stubQueueOf } from "./relay.ts";
 export { leadChangeSchema } from "./rules/record.ts";
 export { standBy } from "./standby.ts";
 export { isMessage, type Message, type Presence, type Store } from "./store.ts";
+export { detachedLog, hasLiveDeputy, noteDeputy } from "./stores/deputy.ts";
+export { noteEpoch } from "./stores/epochs.ts";
 export { messagesDir } from "./stores/folder.ts";
 export { pastSilentMembers } from "./stores/silence.ts";

@@ -16,6 +16,7 @@ export class Leadership {
   readonly #store: Store;
   readonly #presence: Presence;
   readonly #end = new AbortController();
+  #reserve: string | undefined;
 
   /** @internal Use `acquireLead` or `standBy`. */
   constructor(store: Store, name: string, presence: Presence, { record, changes }: LeadEntry) {
@@ -46,10 +47,17 @@ export class Leadership {
     return this.#apply({ verb: "claim", ...lists });
   }
 
+  /** Leaves a successor out of `standbys`: it takes over if this lead is lost, and is never handed the plan. */
+  keepInReserve(name: string): void {
+    this.#reserve = addressOf(name);
+  }
+
   /** The successors that are standing by now, in order. */
   async standbys(): Promise<string[]> {
     const alive = (await this.#store.members()).map(({ name }) => name);
-    return ((await this.#store.record())?.succession ?? []).filter((name) => alive.includes(name));
+    return ((await this.#store.record())?.succession ?? []).filter(
+      (name) => alive.includes(name) && name !== this.#reserve,
+    );
   }
 
   /** Finish every effect first: the next lead starts at once. */

@@ -6,9 +6,11 @@ declare module "@dwp/wire/internal/refusal-codes" {
       | "child_not_found"
       | "delegation_open"
       | "file_not_found"
+      | "lead_alive"
       | "limit_exceeded"
       | "merge_conflict"
       | "plan_not_found"
-      | "record_invalid";
+      | "record_invalid"
+      | "run_not_started";
   }
 }

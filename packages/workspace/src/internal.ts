@@ -1,5 +1,6 @@
 // For dwp's own packages. Any release may change it.
 
+export { Committer, personsGit } from "./as-the-person.ts";
 export {
   advanceBranch,
   type BranchState,
@@ -45,7 +46,6 @@ export {
 export { onlyCommit } from "./capture/capture.ts";
 export { commitRefreshed, leftoverNamesOf, type RefreshTerms } from "./capture/refreshed.ts";
 export { isCache, isManifest } from "./file-kinds.ts";
-export { Committer, personsGit } from "./git/as-the-person.ts";
 export { commitAt, commitTree, locateRepository } from "./git/repository.ts";
 export { editedCommit } from "./git/scratch-index.ts";
 export { holdsUnmerged, type Leftover, leftoversOn, removeLeftover } from "./leftovers.ts";

@@ -1,6 +1,7 @@
 /* The one module that starts processes. */
 import { type ChildProcess, type StdioOptions, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { closeSync, openSync } from "node:fs";
 import { withoutTags } from "./tag.ts";
 
 interface Surroundings {
@@ -16,9 +17,14 @@ export function spawnGroup(
   return spawn(program, args, { ...options, detached: true });
 }
 
-/** Starts a process that outlives us, and also the turn or the check that we are part of. Gives its pid. */
-export async function startDetached(command: readonly string[], { cwd, env }: Surroundings): Promise<number> {
-  const child = spawnGroup(command, { cwd, env: withoutTags(env), stdio: "ignore" });
+/** Starts a process that outlives us, and also the turn or the check that we are part of. Gives its pid. Its output is added to `log`. */
+export async function startDetached(
+  command: readonly string[],
+  { cwd, env, log }: Surroundings & { readonly log?: string },
+): Promise<number> {
+  const output = log === undefined ? "ignore" : openSync(log, "a", 0o600);
+  const child = spawnGroup(command, { cwd, env: withoutTags(env), stdio: ["ignore", output, output] });
+  if (output !== "ignore") closeSync(output);
   if (child.pid === undefined) await once(child, "spawn");
   child.unref();
   return child.pid as number;

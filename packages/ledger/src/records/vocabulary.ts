@@ -48,6 +48,7 @@ const CIRCUMSTANCES = [
   "contract",
   "verify",
   "stopped",
+  "crashes",
 ] as const;
 
 export type Circumstance = (typeof CIRCUMSTANCES)[number];

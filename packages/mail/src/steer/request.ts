@@ -1,6 +1,7 @@
 import type { Person, PlanRef } from "@dwp/ledger";
 import { envOf } from "@dwp/ledger/rules";
 import { readLead } from "@dwp/succession";
+import { hasLiveDeputy } from "@dwp/succession/internal";
 
 /** Whose word a steering verb records. */
 export interface Speaker extends Person {
@@ -21,5 +22,6 @@ export const STOP_TOPIC = "stop";
 
 /** Whether a `dwp run` is leading the plan, and so will act on the journal by itself. */
 export async function isRunning(ref: PlanRef): Promise<boolean> {
-  return (await readLead(ref.dir, envOf(ref)))?.liveness === "alive";
+  const liveness = (await readLead(ref.dir, envOf(ref)))?.liveness;
+  return liveness === "alive" || (liveness === "gone" && hasLiveDeputy(ref.dir));
 }

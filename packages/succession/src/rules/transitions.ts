@@ -32,6 +32,8 @@ export interface Situation extends Sightings {
   /** The caller keeps a heartbeat. */
   readonly isProcess: boolean;
   readonly nowMs: number;
+  /** The highest epoch known to have been used, which a store that lost its data no longer shows. */
+  readonly usedEpoch?: number;
   /** For the new entry. */
   readonly id: string;
 }
@@ -109,7 +111,7 @@ function claim(record: LeadRecord | undefined, { succession, lanes }: Lists, cal
 function take(
   entry: LeadEntry | undefined,
   step: Step,
-  { plan, caller, isProcess, nowMs, id }: Situation,
+  { plan, caller, isProcess, nowMs, id, usedEpoch = 0 }: Situation,
 ): LeadEntry {
   const { via, lead, reason } = step;
   const before = entry?.record;
@@ -120,7 +122,7 @@ function take(
     schema: RECORD_SCHEMA,
     plan,
     lead,
-    epoch: (before?.epoch ?? 0) + (via === "refresh" ? 0 : 1),
+    epoch: before && via === "refresh" ? before.epoch : Math.max(before?.epoch ?? 0, usedEpoch) + 1,
     succession: listed(step.succession ?? before?.succession),
     lanes: listed(step.lanes ?? before?.lanes),
     updated_at: now,

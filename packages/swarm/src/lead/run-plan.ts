@@ -19,11 +19,15 @@ import { isRefusal, orThrow, Refusal } from "@dwp/wire";
 import { openRepository, shelfOf } from "@dwp/workspace";
 import { branchOf, WorkspacePool } from "@dwp/workspace/internal";
 import type { Lead } from "../context.ts";
+import { Office } from "../detached/office.ts";
+import { ordersIn, withoutOrders } from "../detached/orders.ts";
+import { execute } from "../effects/executor.ts";
 import { receiveWork } from "../effects/lanes.ts";
 import type { RunOptions } from "../options.ts";
 import type { RunResult } from "../rules/results.ts";
 import { CheckSlots } from "../state/check-slots.ts";
 import { MergeQueue } from "../state/merge-queue.ts";
+import { noteJournaledEpochs } from "./epochs.ts";
 import { leave, release } from "./leave.ts";
 import { leadPlan } from "./loop.ts";
 import { type Preflight, preflight } from "./preflight.ts";
@@ -34,6 +38,8 @@ interface Candidacy {
   readonly checked: Preflight;
   readonly store: Store;
   readonly say: Lead["say"];
+  /** Only a detached run has one. */
+  readonly office: Office | undefined;
 }
 
 /** Leads a plan until it is done and verified, parked, stopped or handed over. Run again, it resumes. */
@@ -46,10 +52,15 @@ export async function runPlan(given: PlanRef, options: RunOptions): Promise<RunR
       `This plan is shared through ${known}. Without --remote, this run neither pulls nor publishes.`,
     );
   const checked = await preflight(given, options, cluster);
-  for (const notice of [...checked.abilities.warnings, ...checked.notices]) say("notice", notice);
+  const orders = ordersIn(envOf(given));
+  // A deputy would only repeat what its lead has said.
+  for (const notice of orders?.lead ? [] : [...checked.abilities.warnings, ...checked.notices])
+    say("notice", notice);
   const store = cluster ?? (await openStore(given.dir, { url: options.store, env: envOf(given) }));
-  const env = { ...envOf(given), ...(options.store && { DWP_STORE: store.url }) };
-  const candidacy = { ref: { ...given, env, warn: once(given.warn) }, options, checked, store, say };
+  noteJournaledEpochs(given);
+  const office = orders && new Office(orders);
+  const env = { ...withoutOrders(envOf(given)), ...(options.store && { DWP_STORE: store.url }) };
+  const candidacy = { ref: { ...given, env, warn: once(given.warn) }, options, checked, store, say, office };
   try {
     return await serveTerms(candidacy);
   } catch (error) {
@@ -79,11 +90,18 @@ async function serveTerms(candidacy: Candidacy): Promise<RunResult> {
   return { outcome: "released" };
 }
 
-async function firstTerm({ store, options, checked, say }: Candidacy): Promise<Leadership | undefined> {
+async function firstTerm({
+  store,
+  options,
+  checked,
+  say,
+  office,
+}: Candidacy): Promise<Leadership | undefined> {
   const { name, standby, signal } = options;
   if (!standby) return acquireLead(store, { name });
   // A standby that comes after the end would wait for a lead that never comes.
-  if (isPlanComplete(checked.plan) && !(await store.record())?.lead) return undefined;
+  if ((office?.orders.lead || isPlanComplete(checked.plan)) && !(await store.record())?.lead)
+    return undefined;
   say("lead", `${name} is standing by`);
   return standBy(store, {
     name,
@@ -95,26 +113,29 @@ async function firstTerm({ store, options, checked, say }: Candidacy): Promise<L
 }
 
 async function serve(candidacy: Candidacy, leadership: Leadership): Promise<RunResult> {
-  const { options, say } = candidacy;
+  const { options, say, office } = candidacy;
   const { via, previous, epoch } = leadership.change;
   say("lead", `${options.name} leads at epoch ${epoch}${previous ? `, by ${via} from ${previous}` : ""}`);
   const ref = { ...candidacy.ref, caller: leadership.caller };
   const halt = new AbortController();
   try {
+    const need = await office?.assume({ ref, options, leadership, say });
     const { lead, cluster } = await openTerm({ ...candidacy, ref }, leadership, halt.signal);
     if (cluster) await claimRemote(cluster, lead.signal);
-    const result = await leadPlan(lead, () => halt.abort());
+    const parked = need && (await execute(lead, [{ kind: "park", needs: [need] }]));
+    const result = parked ?? (await leadPlan(lead, () => halt.abort()));
     leadership.signal.throwIfAborted();
     return await leave(lead, result);
   } catch (error) {
     leadership.signal.throwIfAborted();
-    await giveUp({ ref, leadership });
+    // A bug is a crash like any other, and so is left to the deputy.
+    if (!office || error instanceof Refusal) await giveUp({ ref, leadership });
     throw error;
   }
 }
 
 async function openTerm(
-  { ref, options, checked, store, say }: Candidacy,
+  { ref, options, checked, store, say, office }: Candidacy,
   leadership: Leadership,
   halt: AbortSignal,
 ): Promise<{ lead: Lead; cluster?: Dispatcher }> {
@@ -137,7 +158,7 @@ async function openTerm(
     slots: new CheckSlots(options.checks ?? options.lanes ?? DEFAULT_LANES),
     runs: new Map(),
     turns: new Map(),
-    startedAtSeq: plan.history.nextSeq,
+    startedAtSeq: office?.orders.startedAtSeq ?? plan.history.nextSeq,
     checkouts: new Set(),
     signal: AbortSignal.any([halt, leadership.signal, ...(options.signal ? [options.signal] : [])]),
     tip: "",

@@ -14,7 +14,6 @@ import type { NamedCheck } from "@dwp/outcomes/internal";
 import type { Collected } from "@dwp/runner/internal";
 import type { Refusal } from "@dwp/wire";
 import type { Captured } from "@dwp/workspace";
-import type { Repair } from "./new-base.ts";
 import type { Feedback, Turn } from "./progress.ts";
 import type { RunEvent, RunResult } from "./results.ts";
 import type { ReviewStep, Step, WorkStep } from "./step.ts";
@@ -93,6 +92,12 @@ export interface Unmerged {
   readonly run: string;
   /** The task's own commit. */
   readonly work: string;
+}
+
+/** Why a done task goes back after a landing that failed. */
+export interface Repair extends Feedback {
+  /** From the top of the repository. */
+  readonly conflicts: readonly string[];
 }
 
 /** These need the plan's folder and nothing else. */

@@ -3,13 +3,8 @@ import type { Plan } from "@dwp/ledger";
 import { baseMoved, type FailedLanding } from "@dwp/ledger/internal";
 import { isTaskDone, landingOf, openPrerequisites } from "@dwp/ledger/queries";
 import { someOf } from "@dwp/wire";
-import { type Effect, type HappeningOf, type Known, record, say } from "./effects.ts";
-import { type Feedback, sentBack } from "./progress.ts";
-
-export interface Repair extends Feedback {
-  /** From the top of the repository. */
-  readonly conflicts: readonly string[];
-}
+import { type Effect, type HappeningOf, type Known, type Repair, record, say } from "./effects.ts";
+import { sentBack } from "./progress.ts";
 
 export function newBaseDue(plan: Plan): Effect[] {
   const landing = landingOf(plan);

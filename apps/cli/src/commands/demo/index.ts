@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { explained, isDirectory, listDir } from "@dwp/io";
@@ -8,7 +8,9 @@ import { shellWord } from "@dwp/wire/shell";
 import { defineCommand, type Outcome } from "../../shell/command.ts";
 import { gatherEvidence } from "./evidence.ts";
 import { Stage } from "./stage.ts";
-import { runDrill, setScene, workByHand } from "./story.ts";
+import { landResult, runDrill, setScene, workByHand } from "./story.ts";
+
+const REPORT = "report.html";
 
 export const command = defineCommand({
   summary: "Watch a real plan run to its end in a scratch repository; no account is needed",
@@ -37,6 +39,8 @@ async function play(stage: Stage, dir: string | undefined): Promise<Outcome> {
   await workByHand(stage);
   stage.say();
   await runDrill(stage);
+  stage.say();
+  await landResult(stage);
 
   const planDir = locatePlan(undefined, stage.root, stage.env);
   const evidence = gatherEvidence(planDir);
@@ -51,10 +55,19 @@ async function play(stage: Stage, dir: string | undefined): Promise<Outcome> {
       ? "Next: dwp demo --dir DIR keeps this repository to look at. In your own: dwp init"
       : `Next: cd ${shellWord(dir)} && dwp status`;
   const where = dir === undefined ? "" : ` in ${join(planDir, "analysis_results")}`;
+  const written = join(planDir, REPORT);
+  const report = dir === undefined ? keptCopyOf(written) : written;
   return {
-    text: `\nOn record${where}: ${counts.join(", ")}.\n${next}`,
-    json: { repository: dir === undefined ? null : stage.root, ...evidence },
+    text: `\nOn record${where}: ${counts.join(", ")}.\nThe report, for a browser: ${report}\n${next}`,
+    json: { repository: dir === undefined ? null : stage.root, report, ...evidence },
   };
+}
+
+/** The scratch repository is about to be deleted. */
+function keptCopyOf(report: string): string {
+  const copy = join(mkdtempSync(join(tmpdir(), "dwp-demo-")), REPORT);
+  copyFileSync(report, copy);
+  return copy;
 }
 
 function emptyFolder(path: string): string {

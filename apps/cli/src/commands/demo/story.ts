@@ -99,6 +99,18 @@ export async function runDrill(stage: Stage): Promise<void> {
   stage.quote(stdout.split("\n")[0] as string);
 }
 
+export async function landResult(stage: Stage): Promise<void> {
+  stage.say(stage.colors.bold("3. dwp land puts the result on main"));
+  stage.narrate(
+    "main has moved meanwhile. The work is replayed on it, one commit a task, and checked\nthere before the branch moves.",
+  );
+  await stage.git("switch", "--quiet", "main");
+  stage.write({ "README.md": "Makes a table of contents.\n" });
+  await commit(stage, "Add a README");
+  await stage.show(["land"], /^Landed.*|^ {2}\w{12} .*/);
+  await stage.dwp(["report"]);
+}
+
 async function commit(stage: Stage, message: string): Promise<void> {
   await stage.git("add", "--all");
   await stage.git("commit", "--quiet", "--message", message);

@@ -1,13 +1,14 @@
 import { DURATION, secondsOf } from "@dwp/authoring";
 import { locatePublished } from "@dwp/cluster/internal";
 import { type RunOptions, runPlan } from "@dwp/swarm";
-import { forecastRun } from "@dwp/swarm/internal";
+import { forecastRun, ordersIn } from "@dwp/swarm/internal";
 import { shellWord } from "@dwp/wire/shell";
 import { defineCommand } from "../../shell/command.ts";
 import { usageError } from "../../shell/usage.ts";
 import { withAccounts } from "../shared/accounts.ts";
 import { planRef, READ_OPTIONS, stepForPlan } from "../shared/plan.ts";
 import { processName, selfCommand } from "../shared/self.ts";
+import { runDetached } from "./detach.ts";
 import { openDisplay } from "./display.ts";
 import { forecastOutcome, runOutcome } from "./outcome.ts";
 
@@ -26,8 +27,12 @@ export const command = defineCommand({
     account: { value: "NAME", help: "keep this account for the serial lane, and watch it as the lead's own" },
     store: { value: "URL", help: "where the lead record is kept: file, or etcd://HOST:PORT" },
     remote: { value: "NAME", help: "the git remote through which other machines share the plan" },
-    horizon: { value: "TIME", help: "how long to wait for a spent pool's reset, such as 90m; default: 0" },
+    horizon: {
+      value: "TIME",
+      help: "how long to wait for a spent pool's reset, such as 90m; default: 0, or 8 days with --detach",
+    },
     stay: { help: "never switch your checkout to the result; default: the setting run.stay" },
+    detach: { help: "run in the background, with a deputy that takes over if the lead dies or hangs" },
     "dry-run": { help: "check everything, and print who would do what" },
   },
   async run(options, session) {
@@ -53,17 +58,21 @@ export const command = defineCommand({
       horizonSeconds: horizonOf(options.horizon),
     };
     if (options["dry-run"]) return forecastOutcome(await forecastRun(ref, settings), resume);
+    if (options.detach) return runDetached(ref, settings, session);
 
     const result = await withAccounts(ref, session, () => {
       const { onEvent, onView, warn, close } = openDisplay(session);
       const signal = session.interruption();
       return runPlan({ ...ref, warn }, { ...settings, signal, onEvent, onView }).finally(close);
     });
+    // A deputy that was never needed has nothing to add to the log.
+    if (result.outcome === "released" && ordersIn(session.env)?.lead) return undefined;
     return runOutcome(ref, result, resume, session);
   },
 });
 
-function horizonOf(given = "0"): number | undefined {
+function horizonOf(given: string | undefined): number | undefined {
+  if (given === undefined) return undefined;
   if (/^\d+(\.\d+)?$/.test(given)) return Number(given);
   if (DURATION.test(given)) return secondsOf(given);
   throw usageError(

@@ -5,11 +5,11 @@ import { redactSecrets } from "@dwp/io";
 import { withoutRepositoryVariables } from "@dwp/io/git";
 import { captureProcess } from "@dwp/io/process";
 import { Refusal } from "@dwp/wire";
-import { fetchFrom } from "../branches/fast-forward.ts";
-import { workspaceEnv } from "../prepare/environment.ts";
-import type { Workspace } from "../workspace.ts";
-import { gitOnFiles, shareIndex } from "./checkout-git.ts";
-import { gitIn } from "./repository.ts";
+import { fetchFrom } from "./branches/fast-forward.ts";
+import { gitOnFiles, shareIndex } from "./git/checkout-git.ts";
+import { gitIn } from "./git/repository.ts";
+import { workspaceEnv } from "./prepare/environment.ts";
+import type { Workspace } from "./workspace.ts";
 
 export interface GitCall {
   readonly env: NodeJS.ProcessEnv;
