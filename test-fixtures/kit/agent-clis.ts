@@ -7,13 +7,15 @@ import type { ModelServer } from "./model-server.ts";
 import { Sandbox } from "./sandbox.ts";
 
 export const REAL_CLIS = ["claude", "codex", "gemini", "opencode"] as const;
-export type RealCli = (typeof REAL_CLIS)[number];
+/** With Copilot, which dwp reaches through ACP. */
+export const EVERY_CLI = [...REAL_CLIS, "copilot"] as const;
+export type RealCli = (typeof EVERY_CLI)[number];
 
 /** `subscription` makes Claude Code report its quota; `none` leaves every CLI logged out. */
 export type Login = "key" | "subscription" | "none";
 
 /**
- * An empty home and a whole environment in which `claude`, `codex`, `gemini` and `opencode` talk to the
+ * An empty home and a whole environment in which the agent CLIs talk to the
  * scripted server and nothing else. Run them, or `dwp`, with `{ env, extendEnv: false }`.
  */
 export function agentHome({ url }: ModelServer, login: Login = "key") {
@@ -59,6 +61,8 @@ const QUIET = {
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
   CLAUDE_CODE_MAX_RETRIES: "0",
   COPILOT_AUTO_UPDATE: "false",
+  // It would unpack itself into each new home, which takes seconds.
+  COPILOT_PKG_CACHE_HOME: join(AGENT_CLIS_DIR, "copilot"),
   DISABLE_AUTOUPDATER: "1",
   DISABLE_ERROR_REPORTING: "1",
   DISABLE_TELEMETRY: "1",

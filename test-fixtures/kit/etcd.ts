@@ -30,9 +30,12 @@ export function sharedCluster() {
 export async function etcdCluster({
   size = 3,
   tls,
+  jwt,
 }: {
   size?: number;
   tls?: { ca: string; cert: string; key: string };
+  /** The files of an RSA key pair, with which it signs its tokens. */
+  jwt?: { publicKey: string; privateKey: string };
 } = {}) {
   const dir = mkdtempSync(join(tmpdir(), "dwp-etcd-"));
   const all = await freePorts(2 * size);
@@ -51,6 +54,9 @@ export async function etcdCluster({
       "initial-advertise-peer-urls": peers[index],
       "initial-cluster": peers.map((url, at) => `m${at}=${url}`).join(","),
       "initial-cluster-token": dir,
+      ...(jwt && {
+        "auth-token": `jwt,pub-key=${jwt.publicKey},priv-key=${jwt.privateKey},sign-method=RS256`,
+      }),
       ...(tls && {
         "cert-file": tls.cert,
         "key-file": tls.key,
@@ -65,8 +71,8 @@ export async function etcdCluster({
     const member = members[index];
     if (member.kill("SIGKILL")) await once(member, "exit");
   };
-  const call = async (path: string, body: object, index = 0) => {
-    const init = { method: "POST", body: JSON.stringify(body), signal: AbortSignal.timeout(2000) };
+  const call = async (path: string, body: object, index = 0, headers = {}) => {
+    const init = { method: "POST", headers, body: JSON.stringify(body), signal: AbortSignal.timeout(2000) };
     return (await fetch(`http://127.0.0.1:${ports[index]}/v3/${path}`, init)).json();
   };
   const ready = (index: number) =>

@@ -1,12 +1,15 @@
 import { execFileSync } from "node:child_process";
+import { generateKeyPairSync } from "node:crypto";
 import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { describeEtcd, etcdCluster, etcdLink, sharedCluster, storeUrl } from "#kit/etcd.ts";
 import { gitRepo, Sandbox, until } from "#kit/sandbox.ts";
 import { assertMayAct, readLead } from "../src/index.ts";
-import { acquireLead, changeLead, openStore, standBy } from "../src/internal.ts";
+import { acquireLead, changeLead, openRelay, openStore, standBy } from "../src/internal.ts";
 import { STORE_FILE } from "../src/stores/binding.ts";
+import { gatewayTo } from "../src/stores/etcd-gateway.ts";
+import { FileBackend } from "../src/stores/file.ts";
 import { apart, codeOf, planIn } from "./fixtures.ts";
 
 const claim = async (plan: string, name: string, url?: string, env = {}) =>
@@ -138,6 +141,52 @@ describeEtcd("on a three-member etcd", () => {
     expect(readFileSync(join(plan, STORE_FILE), "utf8")).not.toMatch(/right one|root/);
   });
 
+  test("with JWT auth, a lead and a watch outlive the token that a new user makes stale", async () => {
+    const pem = { format: "pem", type: "pkcs1" } as const;
+    const pair = generateKeyPairSync("rsa", {
+      modulusLength: 2048,
+      publicKeyEncoding: { ...pem, type: "spki" },
+      privateKeyEncoding: pem,
+    });
+    const dir = new Sandbox().write(pair);
+    const { url, call } = await ownCluster({
+      size: 1,
+      jwt: { publicKey: dir.path("publicKey"), privateKey: dir.path("privateKey") },
+    });
+    const root = { name: "root", password: "right one" };
+    await call("auth/user/add", root);
+    await call("auth/user/grant", { user: "root", role: "root" });
+    await call("auth/enable", {});
+    const env = { DWP_ETCD_USER: root.name, DWP_ETCD_PASSWORD: root.password };
+    const store = await openStore(planIn(), { url: apart(url), env });
+    const lead = await acquireLead(store, { name: "ada" });
+
+    const { token } = await call("auth/authenticate", root);
+    await call("auth/user/add", { name: "bo", password: "another" }, 0, { Authorization: token });
+    const heard = store.until(async () => (await store.inbox("ada"))[0]);
+    await lead.assertHeld();
+    await store.post({ from: "bo", to: "ada", kind: "notice", body: "hello" });
+    expect(await heard).toMatchObject({ body: "hello" });
+    await lead.release();
+  });
+
+  test("a lane's folder carries its mail both ways, with no way to etcd", async () => {
+    const plan = planIn();
+    const store = await openStore(plan, { url: apart(cluster.url), env: {} });
+    const waiting = await store.post({ from: "T-b", to: "T-a", kind: "ask", body: "which?" });
+    const relay = await openRelay(store, plan, "T-a.1", () => ["T-a"]);
+    const lane = await openStore(plan, { env: { DWP_PANE: "T-a.1" } });
+    expect(lane.backend).toBeInstanceOf(FileBackend);
+
+    expect(await lane.inbox("T-a")).toEqual([waiting]);
+    await lane.take(waiting);
+    const later = await store.post({ from: "T-b", to: "T-a", kind: "notice", body: "later" });
+    await until(async () => (await lane.inbox("T-a")).length);
+    const last = await lane.post({ from: "T-a", to: "lead", kind: "escalation", body: "help" });
+    await relay.close(new AbortController().signal);
+    expect([await store.inbox("lead"), await store.inbox("T-a")]).toEqual([[last], [later]]);
+  });
+
   test("etcds:// checks the server's certificate and shows the client's", async () => {
     const dir = new Sandbox();
     const [cert, key] = [dir.path("cert.pem"), dir.path("key.pem")];
@@ -155,5 +204,16 @@ describeEtcd("on a three-member etcd", () => {
       { code: "store_unreachable", message: expect.stringContaining("self-signed certificate") },
       { code: "store_unreachable", next: expect.stringContaining("DWP_ETCD_CERT") },
     ]);
+
+    // With authentication on, the gateway refuses a certificate that has a common name.
+    const env = { DWP_ETCD_CACERT: cert, ...identity };
+    const gateway = gatewayTo(url, [`https://${new URL(url).host}`], env);
+    await gateway.call("auth/user/add", { name: "root", password: "right one" });
+    await gateway.call("auth/user/grant", { user: "root", role: "root" });
+    await gateway.call("auth/enable", {});
+    await expect(claim(planIn(), "ada", url, env)).rejects.toMatchObject({
+      message: expect.stringContaining("CommonName of client"),
+      next: expect.stringContaining("no common name"),
+    });
   });
 });

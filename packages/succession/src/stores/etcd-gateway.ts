@@ -11,6 +11,8 @@ export const NOT_FOUND = 5;
 const UNAUTHENTICATED = 16;
 /** Invalid argument, permission denied, failed precondition: every member would say the same. */
 const FINAL = [3, 7, 9];
+/** Any change to its users or roles outdates every JWT token, and etcd calls that an invalid argument. */
+const STALE_TOKEN = /revision of auth store is old/;
 const CONNECTION_FAULT = /^(ECONN|EHOST|ENET|ENOTFOUND|EAI_AGAIN|EPIPE|ETIMEDOUT|ABORT_ERR)/;
 
 // Short enough to try two silent members, and then a live one, before a hold's deadline.
@@ -65,9 +67,12 @@ export class Gateway {
       } catch (error) {
         if (error instanceof Refusal || (error instanceof EtcdError && error.status === NOT_FOUND))
           throw error;
-        if (error instanceof EtcdError && FINAL.includes(error.status)) throw this.#refused(error);
+        const isStale =
+          error instanceof EtcdError && (error.status === UNAUTHENTICATED || STALE_TOKEN.test(error.message));
+        if (!isStale && error instanceof EtcdError && FINAL.includes(error.status))
+          throw this.#refused(error);
         faults.set(endpoint, faultOf(error as Error));
-        if (error instanceof EtcdError && error.status === UNAUTHENTICATED) this.#token = undefined;
+        if (isStale) this.#token = undefined;
         else this.#leave(turn);
         if (attempt % this.#endpoints.length !== 0) continue;
         if (performance.now() > deadline && attempt > 1) throw this.#unreachable(faults, error as Error);
@@ -85,7 +90,11 @@ export class Gateway {
     try {
       await this.#signIn();
       signal.throwIfAborted();
-      yield* this.#replies(path, body, stop.signal);
+      for await (const reply of this.#replies(path, body, stop.signal)) {
+        // A stream is cancelled for a stale token, so the next one signs in again.
+        if (reply.canceled) this.#token = undefined;
+        yield reply;
+      }
     } finally {
       stop.abort();
     }
@@ -126,7 +135,10 @@ export class Gateway {
         .on("error", reject)
         .end(JSON.stringify(body));
     });
-    for await (const line of linesOf(response)) yield this.#checked(replyOf(line));
+    for await (const line of linesOf(response)) {
+      if (line.startsWith("CommonName of client")) throw this.#certificateRefused(line);
+      yield this.#checked(replyOf(line));
+    }
   }
 
   #certificates(): { ca?: Buffer; cert?: Buffer; key?: Buffer } {
@@ -157,6 +169,14 @@ export class Gateway {
       this.#url,
       message,
       "Check DWP_ETCD_USER and DWP_ETCD_PASSWORD, and that the user may read and write the keys under dwp/.",
+    );
+  }
+
+  #certificateRefused(words: string): Refusal {
+    return storeUnreachable(
+      this.#url,
+      `it refused the client's certificate: ${words}`,
+      "Set DWP_ETCD_CERT to a certificate with no common name, and sign in with DWP_ETCD_USER and DWP_ETCD_PASSWORD.",
     );
   }
 
