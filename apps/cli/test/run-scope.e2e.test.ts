@@ -91,3 +91,17 @@ test("between runs, --allow edits the plan file, and that edit does not keep the
     yaml.replace("a.txt,", "[a.txt, README.md],"),
   ]);
 });
+
+test("under scope: plan, tasks go past their forecast, and one that left litter can resolve its conflict", async () => {
+  const script = `solve; touch notes.md; mark $name; await a; await b
+if grep -q '^<<<<' src/all.txt; then test -e old-notes.md && printf 'a\\nb\\n' > src/all.txt; else echo $name > src/all.txt; touch old-notes.md; fi`;
+  const plan = await swarmPlan({
+    files: { "src/all.txt": "none\n" },
+    policy: { scope: "plan" },
+    tasks: [lane("a"), lane("b")],
+    agents: { ada: script, bob: script },
+  });
+  expect((await plan.run(["--stay"])).exitCode).toBe(0);
+  expect([plan.turns().length, filesOf(plan)]).toEqual([3, ["src/a.txt", "src/all.txt", "src/b.txt"]]);
+  expect((await plan.dwp(["report", "--markdown"])).stdout).toMatch(/T-a went past its .*src\/all.txt/);
+});
