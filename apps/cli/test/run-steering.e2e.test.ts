@@ -83,6 +83,7 @@ test("by hand, redo opens a done task again until its check has run again", asyn
   await repo.dwp(["start", "a"]);
   await repo.write({ "src/a.txt": "ok" }).dwp(["done", "a"]);
   await repo.dwp(["redo", "a", "Once more."]);
+  expect((await repo.dwp(["next"])).stdout).toMatch(/Told +Once more\./);
   expect((await repo.dwp(["ledger", "complete", "--task", "T-a"])).exitCode).not.toBe(0);
   expect((await repo.dwp(["done", "a"])).exitCode).toBe(0);
 });

@@ -202,9 +202,10 @@ describe("the loop", () => {
   });
 
   test("a packet that only a person can sort out blocks that task alone", async () => {
+    const script = "solve; [ $name = b ] || { rm -rf .git; exit 75; }";
     const plan = await swarmPlan({
       tasks: [lane("a"), lane("b")],
-      agents: { ada: "solve; [ $name = b ] || { rm -rf .git; exit 75; }", bob: "solve" },
+      agents: { ada: script, bob: script },
     });
     const { exitCode, stdout } = await plan.run();
     expect([exitCode, plan.merged()]).toEqual([6, ["T-b"]]);

@@ -11,6 +11,8 @@ export interface TaskCard {
   readonly context?: string | undefined;
   /** The task's own reading, then the plan's. */
   readonly read?: readonly string[] | undefined;
+  /** What the person has said with `tell` or `redo`, oldest first. */
+  readonly told?: readonly string[] | undefined;
   readonly touches: readonly string[];
   readonly criteria: readonly {
     readonly id: string;
@@ -37,15 +39,26 @@ export function taskCard(plan: Plan, task: Task): TaskCard {
     description,
     context,
     read,
+    told: plan.records.told.get(task.id)?.map(({ text }) => text),
     touches: task.touched_surface,
     criteria,
   };
 }
 
-export function taskCardText({ id, title, description, context, read, touches, criteria }: TaskCard): string {
+export function taskCardText({
+  id,
+  title,
+  description,
+  context,
+  read,
+  told,
+  touches,
+  criteria,
+}: TaskCard): string {
   return [
     `${id}: ${title}`,
     ...row("Wanted", description),
+    ...row("Told", told?.join("\n")),
     ...row("Context", context),
     ...row("Read", read?.join(", ")),
     ...row("Touches", touches.join(", ")),

@@ -8,10 +8,10 @@ import { resolutionOf, scopeOf, transact } from "@dwp/ledger/internal";
 import { findTask } from "@dwp/ledger/queries";
 import { AMEND_HINT, assertAccess } from "@dwp/ledger/rules";
 import { isBlank, orThrow, Refusal, someOf } from "@dwp/wire";
+import { type AnswerRequest, signatureOf } from "../escalation/answer.ts";
+import { allowCommand, leftOutOf, mayBeAboutScope, SCOPE_TOPIC } from "../escalation/scope-question.ts";
 import { assertSendable } from "../post/post.ts";
-import { judgeAgain } from "../steer/statements.ts";
-import { type AnswerRequest, signatureOf } from "./answer.ts";
-import { allowCommand, leftOutOf, mayBeAboutScope, SCOPE_TOPIC } from "./scope-question.ts";
+import { judgeAgain } from "./statements.ts";
 
 export interface Allowance extends WideningProposal {
   readonly task: string;
