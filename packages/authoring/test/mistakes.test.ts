@@ -70,6 +70,10 @@ test.each([
   ["nested deeper than the limit", `name: ${"[".repeat(5000)}${"]".repeat(5000)}`],
   ["nested deeper than the limit of 64", `name: ${"[".repeat(64)}${"]".repeat(64)}`],
   ["Excessive alias count", BOMB],
+  // What follows the limit is not read, so its syntax error goes unseen.
+  ["tasks: the limit is 10,000 tasks", `tasks:\n${"- a\n".repeat(11_000)}\t]`],
+  ["tasks: the limit is 10,000 tasks", `{"tasks": [${"{},".repeat(11_000)} }`],
+  ["past the limit of 1,000 keys", Array.from({ length: 2000 }, (_, at) => `k${at}: 1`).join("\n")],
   ["the limit is 10,000 tasks", `tasks: [${Array(10_001).fill(0)}]`],
 ])("%s", async (message, text) => {
   expect(await tryCompile(text)).toMatchObject({

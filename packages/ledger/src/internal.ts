@@ -52,7 +52,7 @@ export {
   taskDone,
 } from "./records/statements.ts";
 export { personTold, stopAsked } from "./records/steering.ts";
-export { checkKey, isAgreement, TERMINAL_MARKER } from "./records/vocabulary.ts";
+export { checkKey, criterionKey, isAgreement, TERMINAL_MARKER } from "./records/vocabulary.ts";
 export {
   describeDoubts,
   doubtQuestion,

@@ -29,6 +29,7 @@ describe("a pull during the task", () => {
     pull(how);
     await plan.finish();
     expect(await plan.notes()).not.toContain("news.md");
+    expect(await plan.notes()).toContain("a pull during T-a changed protected files: ci.yml");
   });
 
   test("does not excuse an edit on top of what it brought", async () => {

@@ -92,6 +92,19 @@ describe("the policy's settings for a check", () => {
     expect(await plan.notes()).toContain("AC-a is unproven");
   });
 
+  test("a failure in one folder does not prove the same command in another", async () => {
+    const plan = await startedPlan({
+      tasks: [
+        { id: "a", check: "sh check.sh" },
+        { id: "b", check: "sh check.sh" },
+      ],
+      files: { "api/check.sh": "exit 1", "web/check.sh": "" },
+      policy: { quiet: true, checks: { "AC-a": { cwd: "api" }, "AC-b": { cwd: "web" } } },
+    });
+    await plan.start("b");
+    expect([(await plan.gate("a")).exitCode, (await plan.gate("b")).exitCode]).toEqual([1, 125]);
+  });
+
   test("expect fails a pass that lacks it", async () => {
     const plan = await passed({ policy: { checks: { "AC-a": { expect: "^ok$" } } } });
     plan.repo.write({ "src/a.txt": "not ok\n" });

@@ -1,6 +1,7 @@
 import { relative } from "node:path";
 import { type Drafted, draftPlan } from "@dwp/authoring";
 import { writeStarter } from "@dwp/authoring/internal";
+import { policyOf } from "@dwp/contract";
 import type { Format, Imported } from "@dwp/importers";
 import { countOf, someOf } from "@dwp/wire";
 import { defineCommand, type Outcome, type Session } from "../shell/command.ts";
@@ -50,8 +51,12 @@ function draftedOutcome(drafted: Drafted, session: Session): Outcome & { json: o
   for (const warning of warnings) session.warn(warning);
   const next = stepForPlan("dwp approve", dir, session);
   const tasks = countOf(contract.tasks.length, "task");
+  const { cwd } = policyOf(contract);
+  const folder = cwd
+    ? `\nIts paths and commands start from ${cwd}/. For the repository's root, write \`cwd: .\` in the file.`
+    : "";
   return {
-    text: `${created ? "Drafted" : "Redrafted"} ${relative(session.cwd, dir)} with ${tasks}.\nNext: ${next}`,
+    text: `${created ? "Drafted" : "Redrafted"} ${relative(session.cwd, dir)} with ${tasks}.${folder}\nNext: ${next}`,
     json: { plan: contract.plan, dir, draft: draftFile, created, warnings, next },
   };
 }

@@ -41,7 +41,11 @@ function planSettings(plan: PlanFile, checks: readonly Check[], defaults: Policy
     // A task with no `touches` opens the plan's paths wide, which must not free the serial lane's other tasks.
     scope: plan.scope ?? (plan.paths === undefined && plan.tasks.some(namesNoPaths) ? "task" : undefined),
     lockfiles: plan.lockfiles,
-    checks: byId(checks, ({ criterion, entry }) => [criterion.id, checkSettings(entry)]),
+    checks: byId(checks, ({ criterion, entry, path }) => [
+      criterion.id,
+      // A child's repository is named from the root.
+      checkSettings(path[0] === "child" && plan.cwd ? { ...entry, cwd: "." } : entry),
+    ]),
     tasks: byId(plan.tasks, (task) => [fullId("T", task.id), taskSettings(task, shared)]),
     invariants: byId(plan.invariants ?? [], ({ id, check }) => [fullId("INV", id), { check: check?.trim() }]),
   };

@@ -1,5 +1,6 @@
 /* A parsed YAML file takes about a hundred times its size in memory, so its limits are checked while it is read. */
 import { MAX_TASKS } from "@dwp/contract";
+import { MAX_NESTING } from "@dwp/wire";
 import type * as Yaml from "yaml";
 
 export interface Excess {
@@ -13,6 +14,7 @@ const MOST_TOKENS = 150 * MAX_TASKS;
 const MOST_KEYS = 1000;
 const TOKENS_BETWEEN_LOOKS = 1000;
 
+export const TOO_DEEP = `it is nested deeper than the limit of ${MAX_NESTING}`;
 export const TOO_MANY_TASKS = "the limit is 10,000 tasks; split it into child plans";
 
 /** The limit that a file is past, found without reading the rest of it. */
@@ -30,6 +32,7 @@ export function excessOf(yaml: typeof Yaml, source: string): Excess | undefined 
 
 /** `stack` holds the document, and then each collection that is still open. */
 function excessIn(stack: readonly Yaml.CST.Token[], tokens: number): string | undefined {
+  if (stack.length > 2 * MAX_NESTING) return TOO_DEEP;
   const [, plan, field] = stack.map((token) => ("items" in token ? token.items : []));
   const key = plan?.at(-1)?.key;
   const isTasks = key && "source" in key && /^["']?tasks["']?$/.test(key.source);

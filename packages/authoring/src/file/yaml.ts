@@ -1,6 +1,6 @@
-import { type FieldPath, fitsNesting, MAX_NESTING } from "@dwp/wire";
+import { type FieldPath, fitsNesting } from "@dwp/wire";
 import type * as Yaml from "yaml";
-import { excessOf } from "./excess.ts";
+import { excessOf, TOO_DEEP } from "./excess.ts";
 import { alterationOf } from "./plain-text.ts";
 import { typedValue } from "./scalars.ts";
 import { nodesAt, type SchemaNode } from "./schema-nodes.ts";
@@ -32,7 +32,6 @@ interface Reports {
 }
 
 const QUOTE_IT = "put the whole value in quotes";
-const TOO_DEEP = `it is nested deeper than the limit of ${MAX_NESTING}`;
 const ADVICE: Partial<Record<Yaml.ErrorCode, string>> = {
   BLOCK_AS_IMPLICIT_KEY: `line it up with its neighbours, or if the text holds ": ", ${QUOTE_IT}`,
   DUPLICATE_KEY: "keep one of the two",

@@ -16,6 +16,7 @@ import {
   pastForecast,
   poolDeclared,
   protectedAtStart,
+  pulledProtected,
   scopeWarning,
   taskDone,
 } from "./statements.ts";
@@ -109,6 +110,9 @@ function recordAttemptFacts(records: Records, entry: Entry): void {
 
   const warning = scopeWarning.read(entry);
   if (warning) changeAttempt(records, warning.task, () => ({ outOfScope: warning.paths }));
+
+  const pulled = pulledProtected.read(entry);
+  if (pulled) changeAttempt(records, pulled.task, () => ({ pulledProtected: pulled.paths }));
 
   const past = pastForecast.read(entry);
   if (past) changeAttempt(records, past.task, () => ({ pastForecast: past.paths }));

@@ -18,6 +18,11 @@ export const scopeWarning = defineStatement("scope-warning", () =>
   z.object({ task: z.string(), count: z.number(), paths: z.array(z.string()) }),
 );
 
+/** Upstream's commits, pulled during the attempt, changed these protected paths. */
+export const pulledProtected = defineStatement("pulled-protected", () =>
+  z.object({ task: z.string(), count: z.number(), paths: z.array(z.string()) }),
+);
+
 /** Under `scope: plan`, the attempt changed `count` paths that its task does not name. `paths` lists the first of them. */
 export const pastForecast = defineStatement("past-forecast", () =>
   z.object({ task: z.string(), count: z.number(), paths: z.array(z.string()) }),

@@ -122,6 +122,8 @@ export interface Attempt {
   readonly outOfScope: readonly string[];
   /** Under `scope: plan`, the changed paths that the task does not name. */
   readonly pastForecast: readonly string[];
+  /** The protected paths that a pull changed. */
+  readonly pulledProtected: readonly string[];
   /** The new files outside the task's scope that its agent left, as of its last turn. */
   readonly setAside: readonly string[];
   /** Likewise, the tracked files outside it that its agent changed. */

@@ -1,5 +1,7 @@
 /* The strings of the standard that carry meaning, and the keys under which the ledger indexes its records. */
-import { sha256 } from "@dwp/wire";
+import type { Policy } from "@dwp/contract";
+import { folderOfCheck } from "@dwp/contract/internal";
+import { canonicalJson, sha256 } from "@dwp/wire";
 
 export const REVIEW_STATES: readonly string[] = ["clean", "critical", "missing", "error", "incomplete"];
 
@@ -16,6 +18,12 @@ export function isRealFailure(exitCode: number): boolean {
 /** Names a check's text. An event's `command` cannot, since it is cut to 500 characters. */
 export function checkKey(check: string): string {
   return sha256(check).slice(0, 16);
+}
+
+/** Names a criterion's check. One command in two folders, or with other variables, is two checks. */
+export function criterionKey({ policy }: { policy: Policy }, criterion: string, check: string): string {
+  const [folder, variables] = [folderOfCheck(policy, criterion), policy.checks?.[criterion]?.env];
+  return checkKey(folder || variables ? canonicalJson({ check, folder, variables }) : check);
 }
 
 export function runKey(task: string, criterion: string): string {

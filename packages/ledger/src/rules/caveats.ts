@@ -2,7 +2,7 @@ import type { Task } from "@dwp/contract";
 import { someOf } from "@dwp/wire";
 import type { Plan } from "../plans/open.ts";
 import { failedAtStartMessage, flakyMessage } from "../records/check-history.ts";
-import { checkKey } from "../records/vocabulary.ts";
+import { criterionKey } from "../records/vocabulary.ts";
 import { closuresOf } from "./closure.ts";
 import { declaredCheck, liveApproval } from "./preconditions.ts";
 import { hasBeenSeenToFail } from "./task-state.ts";
@@ -46,7 +46,12 @@ function setAsideMessage(task: Task, paths: readonly string[]): string {
   return `${task.id} left new files outside its scope, which were set aside and are not merged: ${someOf(paths)}`;
 }
 
+function pulledMessage(task: Task, paths: readonly string[]): string {
+  return `a pull during ${task.id} changed protected files: ${someOf(paths)}`;
+}
+
 const SCOPE_MESSAGES = [
+  ["pulledProtected", pulledMessage],
   ["outOfScope", outOfScopeMessage],
   ["protectedAtStart", protectedAtStartMessage],
   ["pastForecast", pastForecastMessage],
@@ -107,7 +112,8 @@ function taskCaveats(plan: Plan, task: Task): Caveat[] {
     if (run?.trust === "asserted" && run.mark?.confirmed !== "terminal") {
       caveats.push({ ...unconfirmed(`the sign-off of ${criterion} by ${run.actor.identity}`), criterion });
     }
-    const doubt = run?.trust === "observed" && doubtAbout(plan, declaredCheck(task, criterion) ?? "");
+    const doubt =
+      run?.trust === "observed" && doubtAbout(plan, criterion, declaredCheck(task, criterion) ?? "");
     if (doubt)
       caveats.push({
         kind: "unproven",
@@ -118,10 +124,10 @@ function taskCaveats(plan: Plan, task: Task): Caveat[] {
   return caveats.map((caveat) => ({ ...caveat, task: task.id }));
 }
 
-function doubtAbout(plan: Plan, check: string): string | undefined {
-  const missed = plan.records.missedDefects.get(checkKey(check));
+function doubtAbout(plan: Plan, criterion: string, check: string): string | undefined {
+  const missed = plan.records.missedDefects.get(criterionKey(plan, criterion, check));
   if (missed !== undefined) return `it passed the defect planted at seq ${missed}`;
-  return hasBeenSeenToFail(plan, check) ? undefined : "it has never been seen to fail";
+  return hasBeenSeenToFail(plan, criterion, check) ? undefined : "it has never been seen to fail";
 }
 
 function unconfirmed(what: string): Caveat {

@@ -5,7 +5,7 @@ import type { Plan } from "../plans/open.ts";
 import { isEverApproved } from "../records/fold.ts";
 import { newest } from "../records/queries.ts";
 import type { Pair, Run } from "../records/types.ts";
-import { checkKey, runKey, SIGNOFF_COMMAND } from "../records/vocabulary.ts";
+import { criterionKey, runKey, SIGNOFF_COMMAND } from "../records/vocabulary.ts";
 import { declaredCheck } from "./preconditions.ts";
 import { referencePass, standingCompletion, windowOf } from "./window.ts";
 
@@ -65,7 +65,7 @@ function byOurRule(plan: Plan, task: Task, criterion: Criterion, window: number)
       ({ trust, exitCode }) => exitCode !== 0 || criterion.accepted_evidence.includes(trust),
     ),
   );
-  const check = checkKey(declaredCheck(task, criterion.id) ?? "");
+  const check = criterionKey(plan, criterion.id, declaredCheck(task, criterion.id) ?? "");
   const isDone = standingCompletion(plan, task) !== undefined;
   const control = isControlled(criterion)
     ? byControl(plan, task, criterion, { window, check, isDone })

@@ -24,6 +24,8 @@ export interface ScopeNotes {
   readonly outside: readonly string[];
   /** Under `scope: plan`, inside the contract's paths and outside the task's own. */
   readonly pastForecast: readonly string[];
+  /** The protected paths that a pull changed, which are not held against the task. */
+  readonly pulled?: readonly string[];
 }
 
 const PLAN_RECORDS = /(^|\/)\.dwp\//;

@@ -35,7 +35,7 @@ function gradeOf(plan: Plan, task: Task): [ProofStrength["level"], string] {
   const examination = scrutinyOf(plan, task.id)?.latest;
   const { doubts = [], excused = 0, passed, fixed = 0, added = 0, hidden = 0 } = examination ?? {};
   const checks = closuresOf(plan, task).flatMap(({ criterion, run }) =>
-    run?.trust === "observed" ? (declaredCheck(task, criterion) ?? []) : [],
+    run?.trust === "observed" ? criterion : [],
   );
   const needIt = (count: number, kind: string): string =>
     `${countOf(count, `${kind} test`)} ${count === 1 ? "passes" : "pass"} only with the work`;
@@ -49,7 +49,8 @@ function gradeOf(plan: Plan, task: Task): [ProofStrength["level"], string] {
   if (fixed > 0) return ["strong", needIt(fixed, "existing")];
   if (added > 0) return ["fair", `${needIt(added, "new")}, written by its own author`];
   const unreported = passed === undefined ? "; no test-by-test report" : "";
-  return examination?.needs_work || checks.some((check) => hasBeenSeenToFail(plan, check))
+  return examination?.needs_work ||
+    checks.some((id) => hasBeenSeenToFail(plan, id, declaredCheck(task, id) ?? ""))
     ? ["fair", `its check has been seen to fail${unreported}`]
     : ["weak", `its check has never been seen to fail${unreported}`];
 }

@@ -2,7 +2,7 @@ import type { Task } from "@dwp/contract";
 import type { Plan } from "../plans/open.ts";
 import { mergesFold, type TaskMerge } from "../records/merges.ts";
 import type { Escalation } from "../records/types.ts";
-import { checkKey } from "../records/vocabulary.ts";
+import { criterionKey } from "../records/vocabulary.ts";
 import { closuresOf } from "./closure.ts";
 import { standingCompletion } from "./window.ts";
 
@@ -57,6 +57,6 @@ export function openDelegations({ records }: Plan, taskId: string): string[] {
 }
 
 /** A check that has never failed may be one that cannot. */
-export function hasBeenSeenToFail({ records }: Plan, check: string): boolean {
-  return records.failedChecks.has(checkKey(check));
+export function hasBeenSeenToFail(plan: Plan, criterion: string, check: string): boolean {
+  return plan.records.failedChecks.has(criterionKey(plan, criterion, check));
 }

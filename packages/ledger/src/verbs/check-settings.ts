@@ -44,14 +44,14 @@ export function checkSettings(
     command: anchored(ref, plan, intent),
     shell: plan.policy.shell,
     confinement: confinementOf(plan),
-    folder: entersChild(plan, intent) ? undefined : folderOfCheck(plan.policy, intent.criterion),
+    folder: folderOfCheck(plan.policy, intent.criterion),
     env: checkEnv(ref, plan),
     variables: ref.origin ? variablesInWorkspace(policy.env) : policy.env,
     timeoutSeconds: Math.min(
       timeoutSeconds ?? policy.timeout ?? DEFAULT_TIMEOUT_SECONDS,
       policy.timeout ?? Infinity,
     ),
-    silent: policy.silent === true || hasBeenSeenToFail(plan, intent.check),
+    silent: policy.silent === true || hasBeenSeenToFail(plan, intent.criterion, intent.check),
     quiet: plan.policy.quiet,
     expect: policy.expect,
     compare: policy.compare && { ...policy.compare, start: startValueOf(plan, intent) },
@@ -82,16 +82,14 @@ export function invariantSettings(ref: PlanRef, plan: Plan, command: string): Ch
 }
 
 /** A child plan's check begins by entering its repository, which lies beside the person's checkout and not beside a workspace. */
-function anchored({ origin }: PlanRef, plan: Plan, intent: Pick<Intent, "criterion" | "check">): string {
-  return origin && entersChild(plan, intent) ? `cd ${shellWord(origin)} && ${intent.check}` : intent.check;
-}
-
-function entersChild(
+function anchored(
+  { origin }: PlanRef,
   { index, policy }: Plan,
   { criterion, check }: Pick<Intent, "criterion" | "check">,
-): boolean {
+): string {
   const repo = policy.tasks?.[index.owners.get(criterion)?.[0]?.id ?? ""]?.child?.repo;
-  return repo !== undefined && check.startsWith(`cd ${shellWord(repo)} && `);
+  const isEntering = repo !== undefined && check.startsWith(`cd ${shellWord(repo)} && `);
+  return origin && isEntering ? `cd ${shellWord(origin)} && ${check}` : check;
 }
 
 /** A workspace has a Cargo build folder of its own. One that lies outside it would be the person's too. */

@@ -5,7 +5,13 @@ import { CONTRACT_FILE } from "../plans/folder.ts";
 import type { Plan, PlanRef } from "../plans/open.ts";
 import { uncontrolledMark } from "../records/marks.ts";
 import { workMerged } from "../records/merges.ts";
-import { PATHS_RECORDED, pastForecast, scopeWarning, taskDone } from "../records/statements.ts";
+import {
+  PATHS_RECORDED,
+  pastForecast,
+  pulledProtected,
+  scopeWarning,
+  taskDone,
+} from "../records/statements.ts";
 import type { Attempt } from "../records/types.ts";
 import { uncontrolledStatement } from "../records/vocabulary.ts";
 import { outOfScopeMessage } from "../rules/caveats.ts";
@@ -116,24 +122,34 @@ export async function judgeCompletion(
   const tree = known ?? (await takeTree(plan, task));
   const evidence = await inspectEvidence(plan, task, closuresOf(plan, task), tree);
   const flawed = evidence.map((check) => evidenceRefusal(task, check)).find((found) => found !== undefined);
-  return (
-    flawed ??
-    invariants ??
-    (files
-      ? judgeScope(
-          plan,
-          task,
-          attempt,
-          files.filter((path) => !pathMatcher(excludedPaths(plan))(path)),
-        )
-      : judgeScope(
-          plan,
-          task,
-          attempt,
-          await changedInAttempt(plan, attempt, tree),
-          await madeByChecks(plan, attempt),
-        ))
+  const objection = flawed ?? invariants;
+  if (objection) return objection;
+  if (!files) return judgeCheckout(plan, task, attempt, tree);
+  const isExcluded = pathMatcher(excludedPaths(plan));
+  return judgeScope(
+    plan,
+    task,
+    attempt,
+    files.filter((path) => !isExcluded(path)),
   );
+}
+
+/** Of all that the checkout has gained since the start, what a pull brought is not the task's. */
+async function judgeCheckout(
+  plan: Plan,
+  task: Task,
+  attempt: Attempt,
+  tree: string,
+): Promise<ScopeNotes | Refusal> {
+  const changed = await changedInAttempt(plan, attempt, tree);
+  // An agent that dwp started has no business pulling.
+  const pulled = await pulledPaths(plan, attempt.byAgent ? undefined : attempt.fingerprint?.revision, tree);
+  const own = changed.filter((path) => !pulled.has(path));
+  const notes = judgeScope(plan, task, attempt, own, await madeByChecks(plan, attempt));
+  const isProtected = pathMatcher(plan.policy.protect ?? []);
+  return notes instanceof Refusal
+    ? notes
+    : { ...notes, pulled: changed.filter((path) => pulled.has(path) && isProtected(path)) };
 }
 
 /**
@@ -147,17 +163,13 @@ async function madeByChecks(plan: Plan, { treesAroundRuns }: Attempt): Promise<s
 
 async function changedInAttempt(
   plan: Plan,
-  { baseline, ignored, fingerprint, byAgent }: Attempt,
+  { baseline, ignored, fingerprint }: Attempt,
   tree: string,
 ): Promise<string[]> {
   // The starting revision stands in where the reference began the attempt, or git has pruned the baseline.
   for (const origin of [baseline, fingerprint?.revision]) {
     const changes = origin === undefined ? undefined : await treeChanges(plan, origin, tree);
-    if (!changes) continue;
-    // An agent that dwp started has no business pulling.
-    const pulled = await pulledPaths(plan, byAgent ? undefined : fingerprint?.revision, tree);
-    const own = changes.map(({ path }) => path).filter((path) => !pulled.has(path));
-    return [...new Set([...own, ...ignoredChanges(plan, ignored)])];
+    if (changes) return [...new Set([...changes.map(({ path }) => path), ...ignoredChanges(plan, ignored)])];
   }
   return [];
 }
@@ -193,6 +205,7 @@ function recordCompletion(ref: PlanRef, { plan, append }: Transaction, task: Tas
     append(scopeWarning.draft(listing(notes.outside)));
     ref.warn?.(outOfScopeMessage(task, notes.outside));
   }
+  if (notes.pulled?.length) append(pulledProtected.draft(listing(notes.pulled)));
   if (notes.pastForecast.length > 0) append(pastForecast.draft(listing(notes.pastForecast)));
   const evidence = Object.fromEntries(
     closuresOf(plan, task).map(({ criterion, run }) => [criterion, run?.seq ?? null]),

@@ -10,7 +10,7 @@ import { runCheck } from "../check/run-check.ts";
 import { openPlan, type Plan, type PlanRef } from "../plans/open.ts";
 import type { RunMark } from "../records/marks.ts";
 import type { Run } from "../records/types.ts";
-import { checkKey } from "../records/vocabulary.ts";
+import { criterionKey } from "../records/vocabulary.ts";
 import { closureOf } from "../rules/closure.ts";
 import { AMEND_HINT, executionRefusal, findIntent, findTask, type Intent } from "../rules/preconditions.ts";
 import { takeTree, takeTreeBefore } from "../tree/tree.ts";
@@ -105,7 +105,7 @@ export async function runGate(ref: PlanRef, request: GateRequest): Promise<GateR
         { files: before, passed: exitCode === 0, report },
       );
     const mark: RunMark = {
-      check: checkKey(check),
+      check: criterionKey(plan, criterion, check),
       tree,
       before: before === tree ? undefined : before,
       log: staged.digest(),

@@ -8,8 +8,8 @@ import type { Plan, PlanRef } from "@dwp/ledger";
 import { CONTRACT_FILE } from "@dwp/ledger/folder";
 import {
   assertStillCurrent,
-  checkKey,
   checkSettings,
+  criterionKey,
   interrupted,
   openForWork,
   otherCommandRefusal,
@@ -88,7 +88,7 @@ export async function runControlWith(
       const digests = hasOldLog
         ? { log: oldLog.digest(), new_log: newLog.digest() }
         : { log: newLog.digest() };
-      const mark: PairMark = { task: task.id, check: checkKey(check), tree, ...digests };
+      const mark: PairMark = { task: task.id, check: criterionKey(plan, criterion, check), tree, ...digests };
       return transact(ref, {}, ({ plan: current, append }) => {
         assertStillCurrent(plan, current, task.id);
         const seq = current.history.nextSeq;

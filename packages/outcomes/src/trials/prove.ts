@@ -5,9 +5,9 @@ import { git, tryGit } from "@dwp/io/git";
 import type { PlanRef } from "@dwp/ledger";
 import {
   assertStillCurrent,
-  checkKey,
   checkSettings,
   checkTried,
+  criterionKey,
   openForWork,
   transact,
   withStagedLog,
@@ -67,7 +67,14 @@ export async function proveCheck(ref: PlanRef, request: ProofRequest): Promise<P
       const log = staged.keep(now.history.nextSeq, `prove-${criterion}`);
       const defect = log.replace(/\.log$/, ".patch");
       writeAtomic(join(plan.dir, defect), patch);
-      const facts = { task: task.id, criterion, check: checkKey(check), failed: caught, log, defect };
+      const facts = {
+        task: task.id,
+        criterion,
+        check: criterionKey(plan, criterion, check),
+        failed: caught,
+        log,
+        defect,
+      };
       const { seq } = append({ ...checkTried.draft(facts), mark });
       return { task: task.id, criterion, seq, caught, log };
     });

@@ -1,4 +1,5 @@
 import { isRunnable, type Task } from "@dwp/contract";
+import { checkAsTyped } from "@dwp/contract/internal";
 import { closuresOf, type Plan } from "@dwp/ledger";
 import { declaredCheck } from "@dwp/ledger/queries";
 
@@ -17,7 +18,7 @@ export interface TaskCard {
   readonly criteria: readonly {
     readonly id: string;
     readonly statement: string;
-    /** Null for a criterion that a person signs off. */
+    /** As one would type it at the root. Null for a criterion that a person signs off. */
     readonly check: string | null;
     readonly satisfied: boolean;
   }[];
@@ -27,7 +28,12 @@ export function taskCard(plan: Plan, task: Task): TaskCard {
   const criteria = closuresOf(plan, task).map(({ criterion: id, satisfied }) => {
     const criterion = plan.index.criteria.get(id);
     const check = isRunnable(criterion) ? declaredCheck(task, id) : undefined;
-    return { id, statement: criterion?.statement ?? "", check: check ?? null, satisfied };
+    return {
+      id,
+      statement: criterion?.statement ?? "",
+      check: check ? checkAsTyped(plan.policy, id, check) : null,
+      satisfied,
+    };
   });
   const { context, tasks } = plan.policy;
   const { description, read: own = [] } = tasks?.[task.id] ?? {};

@@ -1,4 +1,4 @@
-import { checkKey, checkTried, keepRun } from "@dwp/ledger/internal";
+import { checkTried, criterionKey, keepRun } from "@dwp/ledger/internal";
 import { baseOf, isRealFailure } from "@dwp/ledger/queries";
 import { lacksStartValue, recordStartValue } from "@dwp/outcomes/internal";
 import { type CommitRun, type Lead, readPlan } from "../context.ts";
@@ -18,7 +18,7 @@ export async function tryChecks(lead: Lead, { task }: EffectOf<"try_checks">): P
     const facts = {
       task: task.id,
       criterion: check.id,
-      check: checkKey(check.command),
+      check: criterionKey(plan, check.id, check.command),
       failed: isRealFailure(run.exitCode),
     };
     const slot = { task: task.id, criterion: check.id, check: check.command, pairing: "before" } as const;
