@@ -17,6 +17,13 @@ export function herdrDouble(panes: Record<string, HerdrPane>) {
     setPane(address: string, pane: HerdrPane) {
       dir.write({ "panes.json": JSON.stringify({ ...JSON.parse(dir.read("panes.json")), [address]: pane }) });
     },
+    /** Puts a plan's record as protocol 2 has it once its daemon has appointed a lead. */
+    appoint(plan: string, lead: string) {
+      const { record } = JSON.parse(dir.read("leads.json"))[plan];
+      const v2 = { schema: "herdr-peers/lead-v2", appoint: "lanes", via: "appointment" };
+      const appointed = { ...record, ...v2, lead, epoch: record.epoch + 1, succession: [] };
+      dir.write({ "leads.json": JSON.stringify({ [plan]: { record: appointed, via: "appointment" } }) });
+    },
     /** Answers the first ask, for a silent pane. */
     reply: (text: string) => dir.write({ [`reply-${"1".padStart(26, "0")}.txt`]: text }),
     /** Adds a line to its log. */

@@ -41,3 +41,18 @@ test("the bundle carries nine valid descriptors, and backfill uses them", async 
   const { stdout } = await repo.dwp(["config", "backfill"], { env: { PATH: "" } });
   expect(stdout).toMatch(/^WOULD addons.design-system = enabled\ndry run/);
 });
+
+test("decisions are written and shown, and a bad value turns debate off", async () => {
+  const repo = gitRepo();
+  expect((await repo.dwp(["config", "decisions", "debate", "auto"])).stdout).toBe(
+    'OK: decisions = {"debate": "auto"}',
+  );
+  expect((await repo.json(["config", "show"])).decisions).toEqual({ debate: "auto", source: FILE });
+  const { stdout, stderr } = await repo
+    .write({ [FILE]: '{"decisions": {"debate": true}}' })
+    .dwp(["config", "show"]);
+  expect([JSON.parse(stdout).decisions.debate, stderr]).toEqual([
+    "off",
+    expect.stringContaining("debate is off"),
+  ]);
+});

@@ -44,6 +44,9 @@ describePublished("our schemas agree with the published ones, on fixtures and on
     ["plan-snapshot/v6", ["plans/b-v6-plan/PLAN_002_unit_converter/state.json"]],
     ["journal-event/v6", ["fixtures/v6/journal-events.ndjson"]],
     ["journal-event/v7", ["fixtures/v7/journal-delegation-v7.ndjson"]],
+    ["plan-contract/v8", ["fixtures/v8/PLAN_v8_reader_fixture/contract.json"]],
+    ["journal-event/v8", ["fixtures/v8/PLAN_v8_reader_fixture/journal.ndjson"]],
+    ["plan-snapshot/v8", ["fixtures/v8/state-blocked-v8.json"]],
   ])("%s", (label, paths, isKnown = undefined) => {
     expect(disagreements(label, paths.flatMap(publishedValues), isKnown)).toEqual([]);
   });
@@ -52,6 +55,21 @@ describePublished("our schemas agree with the published ones, on fixtures and on
     const events = publishedValues("fixtures/v6/journal-events.ndjson");
     const asV7 = events.map((event) => ({ ...event, schema: event.schema.replace("v6", "v7") }));
     expect(disagreements("journal-event/v7", asV7)).toEqual([]);
+  });
+
+  test("v8, with an autonomy block and a resolved blocker", () => {
+    const [contract] = publishedValues("fixtures/v8/PLAN_v8_reader_fixture/contract.json");
+    const autonomy = {
+      stall_budget: 10,
+      promptable: ["local:w1:p2"],
+      notify: ["dailybot"],
+      brain: true,
+      queue: "launch",
+    };
+    expect(disagreements("plan-contract/v8", [{ ...contract, autonomy }])).toEqual([]);
+    const raised = publishedValues("fixtures/v8/PLAN_v8_reader_fixture/journal.ndjson").at(-1);
+    const { reason: _r, needs: _n, class: _c, resolver: _v, ...bare } = raised;
+    expect(disagreements("journal-event/v8", [{ ...bare, action: "resolved" }])).toEqual([]);
   });
 
   test("plan-snapshot/v6, with archives and an open criterion", () => {

@@ -32,7 +32,12 @@ const detect = () =>
     },
   );
 
-export const descriptorSchema = () =>
+export const descriptorSchema = () => schemaWith(integer(1));
+
+/** Since its release 8.0 the standard may list several interfaces, under the same label. */
+const readableSchema = () => schemaWith(z.union([integer(1), uniqueArray(integer(1), 1)]));
+
+const schemaWith = <T extends z.ZodMiniType>(interfaces: T) =>
   withKeywords(
     z
       .strictObject({
@@ -42,7 +47,7 @@ export const descriptorSchema = () =>
           z.strictObject({
             repo: patterned(/^[A-Za-z0-9-]+\/[A-Za-z0-9._-]+$/, "owner/name"),
             tag: versionTagSchema(),
-            interface: z.optional(integer(1)),
+            interface: z.optional(interfaces),
           }),
         ),
         detect: detect(),
@@ -70,11 +75,12 @@ export const descriptorSchema = () =>
     },
   );
 
+export type ReadDescriptor = z.output<ReturnType<typeof readableSchema>>;
 export type Descriptor = z.output<ReturnType<typeof descriptorSchema>>;
 
 /** What is wrong with `value` as the descriptor of addon `key`. Empty if it is valid. */
 export function descriptorProblems(key: string, value: unknown): string[] {
-  const result = validate(descriptorSchema(), value);
+  const result = validate(readableSchema(), value);
   if (!result.ok) return describeProblems("", result.problems);
   return result.value.key === key ? [] : [`key: must be "${key}", not "${result.value.key}"`];
 }

@@ -18,7 +18,10 @@ export type Detection =
 
 const SKILL_HEAD_LENGTH = 4096;
 
-export async function detect({ detect: how }: Descriptor, machine: Machine): Promise<Detection> {
+export async function detect(
+  { detect: how }: Pick<Descriptor, "detect">,
+  machine: Machine,
+): Promise<Detection> {
   return how.command === undefined ? detectPaths(how, machine) : detectCommand(how.command, machine);
 }
 

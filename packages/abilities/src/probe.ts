@@ -1,8 +1,8 @@
 import type { Ability } from "@dwp/config";
 import { isJsonObject, type JsonObject, parseDocument, Refusal } from "@dwp/wire";
-import { type Descriptor, descriptorProblems } from "./descriptor.ts";
+import { descriptorProblems, type ReadDescriptor } from "./descriptor.ts";
 import { detect, locate, type Machine, readAddonFile } from "./detect.ts";
-import { isBuiltIn } from "./shipped.ts";
+import { isBuiltIn, laterInterfacesOf } from "./shipped.ts";
 
 /** What was found of one enabled addon. It gives its abilities only if it is `compatible`. */
 export interface AddonStatus {
@@ -25,7 +25,7 @@ export async function probeAddon(key: string, described: unknown, machine: Machi
     const reason = `invalid descriptor (${problems.join("; ")})`;
     return { ...ABSENT, descriptor_ok: false, provides: [], reason };
   }
-  const descriptor = described as Descriptor;
+  const descriptor = described as ReadDescriptor;
   const known = { ...ABSENT, provides: descriptor.provides_abilities };
   if (isBuiltIn(key)) return { ...known, detected: true, compatible: true, reason: null };
 
@@ -34,7 +34,11 @@ export async function probeAddon(key: string, described: unknown, machine: Machi
     return { ...known, reason: found.reason, ...(found.legacy && { state: "installed-without-surface" }) };
   }
   const major = wholeNumber(readInterface(descriptor.detect.interface_from ?? "", found.output, machine));
-  const reason = mismatch(major, descriptor.product?.interface);
+  const pinned = [descriptor.product?.interface ?? []].flat();
+  const reason = mismatch(
+    major,
+    pinned.length > 0 ? [...new Set([...pinned, ...laterInterfacesOf(key)])] : [],
+  );
   const version = versionIn(found.output);
   return { ...known, detected: true, interface: major, compatible: reason === null, reason, version };
 }
@@ -46,9 +50,11 @@ export function versionIn(output: string): string | null {
   return version ? `v${version}` : null;
 }
 
-function mismatch(major: number | null, pinned: number | undefined): string | null {
-  if (pinned === undefined || major === pinned) return null;
-  return major === null ? "interface unreadable" : `unknown interface major ${major} (pinned ${pinned})`;
+function mismatch(major: number | null, pinned: readonly number[]): string | null {
+  if (pinned.length === 0 || (major !== null && pinned.includes(major))) return null;
+  return major === null
+    ? "interface unreadable"
+    : `unknown interface major ${major} (pinned ${pinned.join(" or ")})`;
 }
 
 function readInterface(from: string, output: string, machine: Machine): unknown {

@@ -64,3 +64,8 @@ export function descriptorOf(key: string): Descriptor | undefined {
 
 /** `direct` is part of dwp, so it is there wherever this code runs. */
 export const isBuiltIn = (key: string): boolean => key === "direct";
+
+/** Those that dwp speaks too. The published schema has room for only one in a descriptor. */
+export function laterInterfacesOf(key: string): number[] {
+  return key === "herdr" ? [2] : [];
+}

@@ -29,3 +29,10 @@ describePublished("the published descriptor schema", () => {
     ).toEqual([]);
   });
 });
+
+test("a descriptor may list its interfaces", () => {
+  const herdr = descriptorOf("herdr");
+  expect(descriptorProblems("herdr", { ...herdr, product: { ...herdr.product, interface: [1, 2] } })).toEqual(
+    [],
+  );
+});

@@ -69,6 +69,18 @@ describe("an addon", () => {
     });
   });
 
+  test.each([
+    [1, true],
+    [2, true],
+    [3, false],
+  ])("herdr-peers of protocol %i is compatible: %s", async (protocol, compatible) => {
+    const machine = new TestMachine().install(
+      "herdr-peers",
+      `echo 'herdr-peers 2.2.2 (protocol ${protocol})'`,
+    );
+    expect((await machine.enable("herdr").abilities()).addons.herdr).toMatchObject({ compatible });
+  });
+
   test("only ever adds when it is enabled", async () => {
     const machine = new TestMachine()
       .install("ak", AK)

@@ -1,4 +1,6 @@
+import { blockTask } from "@dwp/ledger";
 import { expect, test } from "vitest";
+import { approvedPlan } from "#kit/plan.ts";
 import { personsVerbIn, runHook } from "../src/index.ts";
 
 test.each([
@@ -52,4 +54,18 @@ test("the guard hook blocks a person's verb, and says nothing to any other input
   });
   for (const other of [{ command: "dwp next" }, { command: 1 }, null])
     expect(await guard(other)).toBeUndefined();
+});
+
+test.each([
+  ["human", expect.stringContaining('"block"')],
+  ["lead", undefined],
+])("an agent's unblock of a blocker for the %s", async (resolver, output) => {
+  const { ref, repo } = await approvedPlan({
+    contract: { schema: "https://deepworkplan.com/schema/plan-contract/v8.json" },
+  });
+  await blockTask(ref, { task: "a", fields: { reason: "r", needs: "n", class: "C3", resolver } });
+  const input = { tool_input: { command: "dwp ledger unblock --task T-a" } };
+  expect(
+    await runHook("guard", { agent: "codex", input, cwd: repo.root, env: {}, warn: expect.unreachable }),
+  ).toEqual(output);
 });

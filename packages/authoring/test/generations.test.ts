@@ -70,3 +70,19 @@ test("a value's type follows from its field, with quotes or without", async () =
   expect(await withValues('"90"', '"true"', '"2"')).toEqual(clean);
   expect(await withValues("'90 '", "Yes", "'2.0'")).toEqual(clean);
 });
+
+test("a contract is v7 unless its file asks for v8, and keeps its generation", async () => {
+  const v8 = await contractOf(
+    `${UNNAMED}generation: v8\nautonomy: {stall_budget: "5", promptable: [local:w1:p2]}`,
+  );
+  expect(v8).toMatchObject({ schema: expect.stringContaining("/v8."), autonomy: { stall_budget: 5 } });
+  expect(await contractOf(await writePlanFile(planFileOf(v8)))).toEqual(v8);
+  expect(changedTerms(v8, await contractOf(UNNAMED, v8))).toMatchObject([{ label: "autonomy" }]);
+
+  const live = await contractOf(UNNAMED);
+  expect(live.schema).toContain("/v7.");
+  expect((await tryCompile(`${UNNAMED}generation: v8`, { live })).message).toContain(
+    "this plan is v7 for life",
+  );
+  expect((await tryCompile(`${UNNAMED}autonomy: {brain: true}`)).message).toContain("needs `generation: v8`");
+});

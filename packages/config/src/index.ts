@@ -16,4 +16,11 @@ export {
   warningsAbout,
 } from "./resolve.ts";
 export { addonKeySchema, versionTagSchema } from "./schema.ts";
-export { type AddonEntry, recordedAddons, setAddon, setBenchmark, setHostAbility } from "./write.ts";
+export {
+  type AddonEntry,
+  recordedAddons,
+  setAddon,
+  setBenchmark,
+  setDebate,
+  setHostAbility,
+} from "./write.ts";

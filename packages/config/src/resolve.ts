@@ -25,7 +25,7 @@ export interface AddonSetting {
 
 export interface ConfigWarning {
   /** `file` concerns a whole file, and so every section. */
-  readonly about: "file" | "addons" | "benchmark" | "host";
+  readonly about: "file" | "addons" | "benchmark" | "decisions" | "host";
   readonly message: string;
 }
 
@@ -33,6 +33,8 @@ export interface Config {
   readonly addons: Readonly<Record<AddonKey, AddonSetting>>;
   readonly benchmark: { readonly enabled: boolean; readonly learnings: boolean };
   readonly host: Readonly<Partial<Record<Ability, { value: boolean; source: ConfigSource }>>>;
+  /** For the standard's skill: whether agents debate a hard decision. Absent means `auto`. */
+  readonly decisions?: { readonly debate: "auto" | "off"; readonly source: ConfigSource };
   /** One for each problem, whether or not the other file hides the value. */
   readonly warnings: readonly ConfigWarning[];
 }
@@ -57,9 +59,11 @@ export function resolveConfig(files: readonly ConfigFile[]): Config {
   });
   // The host record describes a machine, so here the user's file outranks the repository's.
   const hosts = files.toReversed().map((file) => readHost(file, warn));
+  const decisions = files.map((file) => readDecisions(file, warn)).find(Boolean);
   return {
     addons: Object.fromEntries(addons),
     benchmark: benchmarks.find(Boolean) ?? BENCHMARK_OFF,
+    ...(decisions && { decisions }),
     host: Object.assign({}, ...hosts.toReversed()),
     warnings,
   };
@@ -90,6 +94,17 @@ function readBenchmark({ label, content }: ConfigFile, warn: Warn): Config["benc
     warn("benchmark", `"benchmark.learnings" is not a boolean; learnings disabled (${label})`);
   }
   return { enabled, learnings: enabled && learnings === true };
+}
+
+function readDecisions(
+  { label: source, content: { decisions } }: ConfigFile,
+  warn: Warn,
+): Config["decisions"] {
+  if (decisions === undefined) return undefined;
+  const { debate = "auto" } = isJsonObject(decisions) ? decisions : { debate: null };
+  if (debate === "auto" || debate === "off") return { debate, source };
+  warn("decisions", `${source} "decisions.debate" is not "auto" or "off"; debate is off`);
+  return { debate: "off", source };
 }
 
 function readRegistry(file: ConfigFile, warn: Warn): JsonObject {

@@ -13,7 +13,7 @@ export interface AddonEntry {
   readonly note?: string;
 }
 
-type Section = "addons" | "benchmark" | "host";
+type Section = "addons" | "benchmark" | "decisions" | "host";
 
 /** Replaces the addon's entry. With `keepExisting`, a recorded decision stays. Gives the entry now on file. */
 export async function setAddon(
@@ -49,6 +49,11 @@ export function setBenchmark(
   value: boolean,
 ): Promise<JsonObject> {
   return updateSection(repository, "benchmark", (old) => ({ ...old, [flag]: value }));
+}
+
+/** Gives the whole `decisions` object. */
+export function setDebate(repository: string, debate: "auto" | "off"): Promise<JsonObject> {
+  return updateSection(repository, "decisions", (old) => ({ ...old, debate }));
 }
 
 /** The keys that the repository's file names, validly or not. Throws if the writer would refuse the file. */

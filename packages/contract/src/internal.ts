@@ -7,3 +7,4 @@ export { lintContract } from "./lint.ts";
 export { followsManifest, isLockedBy, LOCKFILES, type Lockfile, lockfileAt } from "./lockfiles.ts";
 export { policyDependency } from "./policy.ts";
 export { comparison, host, retries, tier, variables } from "./policy-shape.ts";
+export { autonomy } from "./shape.ts";

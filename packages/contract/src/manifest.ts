@@ -9,7 +9,7 @@ import type { Contract, Generation } from "./shape.ts";
 
 export type Manifest = z.output<ReturnType<typeof manifestSchema>>;
 
-export function manifestSchema(generation: Generation) {
+export function manifestSchema(generation: Exclude<Generation, "v8">) {
   return z.strictObject({
     schema: z.literal(schemaUrl(`plan-manifest/${generation}`)),
     plan: planFolderName(),
@@ -17,9 +17,10 @@ export function manifestSchema(generation: Generation) {
   });
 }
 
+/** A v8 plan has a v7 manifest. */
 export function manifestFor(contract: Contract): Manifest {
   return {
-    schema: schemaUrl(`plan-manifest/${generationOf(contract)}`),
+    schema: schemaUrl(`plan-manifest/${generationOf(contract) === "v6" ? "v6" : "v7"}`),
     plan: contract.plan,
     contract: { id: contractId(contract), path: "contract.json" },
   };

@@ -32,6 +32,7 @@ export function withoutQuirks(value: Json, key = ""): Json {
 
 function fixMember(parent: JsonObject, name: string, member: Json): Json | undefined {
   if (member === null && (name === "contract_id" || name === "parent_contract_id")) return undefined;
+  if (member === null && name === "autonomy" && String(parent.schema).includes("/v8")) return undefined;
   if (name === "metering_source" && (member || parent.enforcement === "advisory")) return "any";
   return withoutQuirks(member, name);
 }

@@ -8,12 +8,13 @@ import {
   Refusal,
 } from "@dwp/wire";
 import { validate } from "@dwp/wire/schema";
+import type { ZodMiniType } from "zod/mini";
 import { draftProblems, draftWarnings, nonFiniteLimits } from "./draft-rules.ts";
 import { declaredGeneration } from "./generation.ts";
 import { withoutQuirks } from "./quirks.ts";
 import { loadProblems } from "./rules.ts";
 import type { Generation } from "./shape.ts";
-import { type Contract, contractSchema } from "./shape.ts";
+import { type Contract, contractSchema, contractSchemaV8 } from "./shape.ts";
 
 export interface Draft {
   /** Without a `contract_id`. */
@@ -84,12 +85,17 @@ export function invalidContract(document: JsonDocument, problems: readonly Probl
   });
 }
 
-const schemas: Partial<Record<Generation, ReturnType<typeof contractSchema>>> = {};
+const schemas: Partial<Record<Generation, ZodMiniType>> = {};
 
 function shapeProblems(value: unknown, generation: Generation): Problem[] {
-  schemas[generation] ??= contractSchema(generation);
+  schemas[generation] ??= generation === "v8" ? contractSchemaV8() : contractSchema(generation);
   const result = validate(schemas[generation], value);
-  return result.ok ? [] : result.problems;
+  return result.ok ? [] : result.problems.map(withGenerationNamed);
+}
+
+function withGenerationNamed(problem: Problem): Problem {
+  const isAutonomy = problem.kind === "unknown_field" && problem.path.join() === "autonomy";
+  return isAutonomy ? { ...problem, message: "only the v8 generation carries the autonomy block" } : problem;
 }
 
 /** Each stage may rely on those before it. */

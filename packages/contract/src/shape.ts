@@ -32,12 +32,12 @@ export type Trust = Criterion["accepted_evidence"][number];
 export type Limit = z.output<ReturnType<typeof limit>>;
 export type Task = z.output<ReturnType<typeof taskV7>>;
 
-export type Generation = "v6" | "v7";
+export type Generation = "v6" | "v7" | "v8";
 
-/** A contract of either generation, exactly as it was read. Treat it as immutable: its id is its content. */
-export type Contract = Omit<z.output<ReturnType<typeof contractSchema>>, "tasks"> & { tasks: Task[] };
+/** A contract of any generation, exactly as it was read. Treat it as immutable: its id is its content. */
+export type Contract = Omit<z.output<ReturnType<typeof contractSchemaV8>>, "tasks"> & { tasks: Task[] };
 
-/** The shape alone. The rules that relate one field to another are in `rules.ts`. */
+/** The shape that every generation has. The rules that relate one field to another are in `rules.ts`. */
 export function contractSchema(generation: Generation) {
   return z.strictObject({
     schema: z.literal(schemaUrl(`plan-contract/${generation}`)),
@@ -77,6 +77,25 @@ export function contractSchema(generation: Generation) {
     resource_envelope: z.strictObject({ limits: some(limit()) }),
     scheduling: z.optional(scheduling()),
     tasks: some(generation === "v6" ? taskV6() : taskV7()),
+  });
+}
+
+/** v8 adds what a daemon outside dwp may do for the plan. dwp keeps that, and acts on none of it. */
+export function contractSchemaV8() {
+  return z.extend(contractSchema("v8"), { autonomy: z.optional(autonomy()) });
+}
+
+export function autonomy() {
+  const pane = patterned(
+    /^[A-Za-z0-9][A-Za-z0-9._-]{0,63}:[A-Za-z0-9]{1,32}:[A-Za-z0-9]{1,32}$/,
+    "a pane's address, such as local:w1:p2",
+  );
+  return z.strictObject({
+    stall_budget: z.optional(z.int().check(z.gte(1), z.lte(10))),
+    promptable: z.optional(some(pane)),
+    notify: z.optional(some(z.enum(["dailybot"]))),
+    brain: z.optional(z.boolean()),
+    queue: z.optional(z.enum(["prompt-lead", "launch", "none"])),
   });
 }
 

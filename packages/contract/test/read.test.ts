@@ -95,7 +95,7 @@ describe("at every load", () => {
     expect(refusalOf(readDraft(documentOf(value))).code).toBe("invalid_contract");
   });
 
-  test.each(["plan-contract/v8", "plan-state/v2"])("%s is named as another generation", (label) => {
+  test.each(["plan-contract/v9", "plan-state/v2"])("%s is named as another generation", (label) => {
     const refusal = refusalOf(load((c) => (c.schema = `https://deepworkplan.com/schema/${label}.json`)));
     expect(refusal).toMatchObject({ code: "other_generation", message: expect.stringContaining(label) });
   });

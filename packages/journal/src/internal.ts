@@ -2,6 +2,7 @@
 
 export { buildKey } from "./build-key.ts";
 export { acknowledgementMark } from "./chain.ts";
+export { BLOCKER_FIELDS, blockerFields, blockerProblems, RESOLVER_KEYWORDS } from "./events/blocker.ts";
 export { verdictOf } from "./events/rules.ts";
 export type { MarkFacts } from "./events/types.ts";
 export { defineMark, defineStatement, type FactsOf, type MarkKind, type Statement } from "./grammar.ts";

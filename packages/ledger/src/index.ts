@@ -2,6 +2,7 @@ export type { ObjectionKind } from "./check/empty-pass.ts";
 export { locatePlan } from "./locate/locate.ts";
 export { openPlan, type Plan, type PlanRef } from "./plans/open.ts";
 export { listPlans, type PlanFolder, plansDirOf } from "./plans/select.ts";
+export type { Blocker } from "./records/blocker.ts";
 export type { Escalation } from "./records/types.ts";
 export { type Caveat, caveatsOf } from "./rules/caveats.ts";
 export { type Closure, closuresOf } from "./rules/closure.ts";
@@ -10,6 +11,7 @@ export { isPlanComplete, openEscalations, type TaskState, taskStates } from "./r
 export type { Snapshot } from "./snapshot/schema.ts";
 export { type Amended, type AmendRequest, amend } from "./verbs/amend.ts";
 export { type AppendRequest, appendRaw } from "./verbs/append.ts";
+export { type BlockRequest, blockTask, type UnblockRequest, unblockTask } from "./verbs/block.ts";
 export { type Completed, type CompleteRequest, completeTask } from "./verbs/complete.ts";
 export { type GateRequest, type GateResult, runGate } from "./verbs/gate.ts";
 export { projectSnapshot } from "./verbs/maintain.ts";

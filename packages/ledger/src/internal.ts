@@ -53,6 +53,7 @@ export {
 } from "./records/statements.ts";
 export { personTold, stopAsked } from "./records/steering.ts";
 export { checkKey, criterionKey, isAgreement, TERMINAL_MARKER } from "./records/vocabulary.ts";
+export { liftingStep } from "./rules/blocker.ts";
 export {
   describeDoubts,
   doubtQuestion,

@@ -5,6 +5,7 @@ declare module "@dwp/wire/internal/refusal-codes" {
     ledger:
       | "already_materialized"
       | "amendment_pending"
+      | "blocker_refused"
       | "command_not_allowed"
       | "contract_corrupt"
       | "criteria_open"

@@ -284,9 +284,9 @@ test.each([
   ["v2", withState("v2")],
   ["v5", withState("v5")],
   [
-    "v8",
+    "v9",
     {
-      "contract.json": draftContract({ contract: { schema: url("plan-contract/v8") } }),
+      "contract.json": draftContract({ contract: { schema: url("plan-contract/v9") } }),
       "manifest.json": { schema: url("plan-manifest/v7"), contract: { path: "contract.json" } },
     },
   ],

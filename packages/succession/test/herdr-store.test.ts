@@ -64,3 +64,10 @@ test("a dead lead with no successors is replaced by moving the plan to the file 
   const { record } = await changeLead(files, { verb: "takeover", reason: "its pane closed" }, { name: "me" });
   expect(record).toMatchObject({ lead: "me", epoch: 2 });
 });
+
+test("a lead-v2 record, as after an appointment, fences the old lead", async () => {
+  const { herdr, plan, env } = await ledByAda();
+  herdr.appoint("PLAN_001_demo", BO);
+  expect(await codeOf(assertMayAct(plan, { name: "w1:p1" }, env))).toBe("not_the_lead");
+  expect((await readLead(plan, env)).changes.at(-1)).toMatchObject({ epoch: 2, lead: BO, via: "takeover" });
+});

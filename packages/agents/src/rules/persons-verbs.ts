@@ -25,15 +25,21 @@ const DWP = /(^|\/)(dwp(\.cjs)?|@dwp\/cli)(@[^/]*)?$/;
 
 /** The first of the person's verbs that a shell line would run, however it is wrapped. */
 export function personsVerbIn(line: string): string | undefined {
-  return commandsRunBy(line).map(verbOf).find(Boolean);
+  return verbIn(line, PERSONS_VERBS);
 }
 
-function verbOf([program = "", ...args]: readonly string[]): string | undefined {
+export function verbIn(line: string, verbs: readonly string[]): string | undefined {
+  return commandsRunBy(line)
+    .map((words) => verbOf(words, verbs))
+    .find(Boolean);
+}
+
+function verbOf([program = "", ...args]: readonly string[], verbs: readonly string[]): string | undefined {
   if (!DWP.test(program)) return undefined;
   const { name, rest } = splitCommand(args);
   // After `--`, a `--help` belongs to another program, such as a command agent's.
   const own = rest.includes("--") ? rest.slice(0, rest.indexOf("--")) : rest;
   if (own.includes("--help")) return undefined;
   // Flags may come between a group and its verb.
-  return PERSONS_VERBS.find((verb) => verb === name || rest.some((word) => verb === `${name} ${word}`));
+  return verbs.find((verb) => verb === name || rest.some((word) => verb === `${name} ${word}`));
 }

@@ -14,7 +14,7 @@ import { schemaUrl } from "@dwp/wire/schema";
 import { fullId } from "../file/names.ts";
 import { amountOf } from "../file/quantities.ts";
 import { type LimitEntry, listOf, type PlanFile, type TaskEntry } from "../file/schema.ts";
-import { unique } from "../values.ts";
+import { unique, withoutEmpty } from "../values.ts";
 import { type Check, checksOf, criterionOf } from "./checks.ts";
 import * as defaults from "./defaults.ts";
 import { policyFor } from "./policy.ts";
@@ -45,6 +45,8 @@ export function contractFor(plan: PlanFile, heading: Heading, live?: Contract): 
   return {
     schema: heading.schema,
     spec_version: heading.spec_version,
+    ...(!live &&
+      plan.generation === "v8" && { schema: schemaUrl("plan-contract/v8"), spec_version: "8.0.0" }),
     plan: heading.plan,
     revision: 1,
     created_at: heading.created_at,
@@ -73,6 +75,7 @@ export function contractFor(plan: PlanFile, heading: Heading, live?: Contract): 
     ],
     resource_envelope: { limits: limits.length > 0 ? limits : [defaults.FALLBACK_LIMIT] },
     scheduling: plan.scheduling,
+    ...withoutEmpty({ autonomy: plan.autonomy }),
     tasks: plan.tasks.map((task, at) => taskOf(task, checksByTask[at] ?? [], policy)),
   };
 }

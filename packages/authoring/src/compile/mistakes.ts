@@ -34,6 +34,7 @@ export function mistakesIn(plan: PlanFile, contract: Contract): Problem[] {
     ...listsWithoutBrackets(plan),
     ...clashingCriteria(plan),
     ...contradictions(plan),
+    ...generationMistakes(plan, contract),
   ];
   if (own.length > 0) return own;
   return problemsAsDraft(contract, generationOf(contract)).map((problem) =>
@@ -125,6 +126,18 @@ function* clashingCriteria(plan: PlanFile): Iterable<Problem> {
       const message = `its id ${check.criterion.id} is taken by a check of ${first.task}; give it an \`id\` of its own`;
       yield { path: ["tasks", at, ...check.path], message };
     }
+  }
+}
+
+function* generationMistakes({ generation, autonomy }: PlanFile, contract: Contract): Iterable<Problem> {
+  const actual = generationOf(contract);
+  if (generation !== undefined && generation !== actual) {
+    yield {
+      path: ["generation"],
+      message: `this plan is ${actual} for life; give the file another \`name\` to make a new one`,
+    };
+  } else if (autonomy !== undefined && actual !== "v8") {
+    yield { path: ["autonomy"], message: "needs `generation: v8`" };
   }
 }
 

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/nursery/useExplicitReturnType: the types are inferred from the schemas
 /* The newest plan file: every field of v1, and those below. */
-import { comparison, host, retries, tier, variables } from "@dwp/contract/internal";
+import { autonomy, comparison, host, retries, tier, variables } from "@dwp/contract/internal";
 import { text, validate } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { checkFields, duration, either, optional, taskList, texts } from "./fields.ts";
@@ -24,6 +24,11 @@ export function planFileSchema() {
     context: optional("what every agent should know, in Markdown: background, design, conventions", text()),
     read: optional("files that every agent should read first", texts()),
     questions: optional("what is not settled, each with what the plan assumes", texts()),
+    generation: optional(
+      "the generation of the standard that a new plan is written in",
+      z.enum(["v7", "v8"]),
+    ),
+    autonomy: optional("what the standard's daemon may do for a v8 plan", autonomy()),
     cwd: optional("the folder that the plan's paths and commands start from", text()),
     quiet: optional("whether programs other than test runners may pass without printing", z.boolean()),
     shell: optional("the shell that runs checks and `setup`", z.enum(["bash", "sh"])),

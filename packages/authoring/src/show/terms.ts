@@ -2,6 +2,7 @@ import {
   CAPABILITIES,
   type Contract,
   type Criterion,
+  generationOf,
   indexContract,
   isGranted,
   isPolicyDependency,
@@ -100,6 +101,8 @@ function planRows(contract: Contract): Row[] {
     ["ask before", authorization.consent_checkpoints],
     ...contract.resource_envelope.limits.map((limit): Row => [`limit ${limit.id}`, describeLimit(limit)]),
     ["scheduling", pairs({ ...counts, ...handoff })],
+    ["generation", generationOf(contract) === "v8" ? "v8" : undefined],
+    ["autonomy", pairs(contract.autonomy ?? {})],
     ["depends on", dependencies.map(({ name, kind, detail }) => `${name} (${kind}): ${detail}`)],
     ...contract.invariants.flatMap(({ id, statement }): Row[] => [
       [id, statement],

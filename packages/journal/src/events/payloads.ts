@@ -1,6 +1,7 @@
 import { criterionId, limitId, taskId } from "@dwp/contract";
 import { amount, hex64, integer, patterned, sized, text, withKeywords } from "@dwp/wire/schema";
 import * as z from "zod/mini";
+import { blockerPayload } from "./blocker.ts";
 
 /**
  * The standard's reference writes events that its own schemas forbid. We read those too, but write only what the
@@ -153,4 +154,6 @@ export const PAYLOADS = {
       }),
     ),
   }),
+
+  blocker: blockerPayload,
 } as const;

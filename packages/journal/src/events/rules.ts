@@ -1,4 +1,5 @@
 import type { Problem } from "@dwp/wire";
+import { blockerProblems } from "./blocker.ts";
 import type { JournalEvent, Payload } from "./types.ts";
 
 type Pair = Payload<"control_pair">;
@@ -49,6 +50,8 @@ function crossFieldProblems(event: JournalEvent): Problem[] {
       return event.result_path !== undefined && event.state !== "completed" && event.state !== "failed"
         ? problem("result_path", "belongs only to a completed or failed delegation")
         : [];
+    case "blocker":
+      return blockerProblems(event);
     default:
       return [];
   }

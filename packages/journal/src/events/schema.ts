@@ -1,10 +1,17 @@
 import { type Generation, planName } from "@dwp/contract";
 import { hex64, integer, schemaUrl, sized, text, time, withKeywords } from "@dwp/wire/schema";
 import * as z from "zod/mini";
+import { BLOCKER_KEYWORDS } from "./blocker.ts";
 import { PAYLOADS, type Strictness } from "./payloads.ts";
 import type { EventType, JournalEvent } from "./types.ts";
 
 const EVENT_TYPES = Object.keys(PAYLOADS) as EventType[];
+
+const NOT_YET: Readonly<Record<Generation, readonly EventType[]>> = {
+  v6: ["delegation", "blocker"],
+  v7: ["blocker"],
+  v8: [],
+};
 
 /** What JSON Schema can say of the delegation rules in `rules.ts`. */
 const DELEGATION_KEYWORDS = {
@@ -12,12 +19,17 @@ const DELEGATION_KEYWORDS = {
   dependentSchemas: { result_path: { properties: { state: { enum: ["completed", "failed"] } } } },
 };
 
+const KEYWORDS: Partial<Record<EventType, Record<string, unknown>>> = {
+  delegation: DELEGATION_KEYWORDS,
+  blocker: BLOCKER_KEYWORDS,
+};
+
 export function eventSchemaUrl(generation: Generation): string {
   return schemaUrl(`journal-event/${generation}`);
 }
 
 export function eventTypesOf(generation: Generation): EventType[] {
-  return generation === "v6" ? EVENT_TYPES.filter((type) => type !== "delegation") : EVENT_TYPES;
+  return EVENT_TYPES.filter((type) => !NOT_YET[generation].includes(type));
 }
 
 export function schemaOfType<T extends EventType>(
@@ -39,9 +51,8 @@ export function schemaOfType<T extends EventType>(
     note: z.optional(sized(0, 500)),
     ...PAYLOADS[type](strictness),
   });
-  return (type === "delegation" ? withKeywords(schema, DELEGATION_KEYWORDS) : schema) as z.ZodMiniType<
-    JournalEvent<T>
-  >;
+  const keywords = KEYWORDS[type];
+  return (keywords ? withKeywords(schema, keywords) : schema) as z.ZodMiniType<JournalEvent<T>>;
 }
 
 /** Any event of one generation: the source of the published JSON Schema. */

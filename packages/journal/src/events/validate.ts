@@ -10,6 +10,7 @@ import type { EventType, JournalEvent } from "./types.ts";
 const GENERATIONS = new Map<unknown, Generation>([
   [eventSchemaUrl("v6"), "v6"],
   [eventSchemaUrl("v7"), "v7"],
+  [eventSchemaUrl("v8"), "v8"],
 ]);
 
 /** Compiling a schema costs about as much as this many checks without it. */
@@ -21,6 +22,7 @@ type Built = Map<unknown, { schema: z.ZodMiniType<JournalEvent>; uses: number }>
 const schemas: Record<Generation, Record<Strictness, Built>> = {
   v6: { read: new Map(), write: new Map() },
   v7: { read: new Map(), write: new Map() },
+  v8: { read: new Map(), write: new Map() },
 };
 
 /** Checks one event on its own: shape, trust and cross-field rules. */
@@ -28,7 +30,7 @@ export function validateEvent(value: unknown, strictness: Strictness = "write"):
   if (!isJsonObject(value)) return invalid([], "must be an object");
   const generation = GENERATIONS.get(value.schema);
   if (!generation)
-    return invalid(["schema"], `must be a v6 or v7 journal-event URL, not ${inlineJson(value.schema)}`);
+    return invalid(["schema"], `must be a v6, v7 or v8 journal-event URL, not ${inlineJson(value.schema)}`);
 
   const schema = schemaFor(generation, value.type, strictness);
   if (!schema) {

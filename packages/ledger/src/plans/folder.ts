@@ -48,7 +48,7 @@ export function unusableFolderRefusal(dir: string): Refusal | undefined {
   if (!generation) return undefined;
   return new Refusal({
     code: "other_generation",
-    message: `${basename(dir)} is a ${generation} plan. dwp works on v6 and v7 plans, and has left it untouched.`,
+    message: `${basename(dir)} is a ${generation} plan. dwp works on v6, v7 and v8 plans, and has left it untouched.`,
     next: "Finish it with the tools that made it, or start a new plan with `dwp new`.",
   });
 }

@@ -1,4 +1,5 @@
 import type { Entry, Fold, JournalEvent } from "@dwp/journal";
+import { recordBlocker } from "./blocker.ts";
 import { noCheckHistory } from "./check-history.ts";
 import { DOUBT_TOPIC, recordDoubtsAgreed, recordDoubtsAsked } from "./examinations.ts";
 import { recordPair, recordRepair, recordRun, recordStart } from "./fold-attempts.ts";
@@ -44,6 +45,7 @@ function apply(records: Records, entry: Entry): void {
   else if (event.type === "amendment") recordAmendment(records, event);
   else if (event.type === "delegation") recordDelegation(records, event);
   else if (event.type === "intervention") recordIntervention(records, event, entry);
+  else if (event.type === "blocker") recordBlocker(records, event, entry);
   else if (event.type === "reconciliation") recordReconciliation(records, event, entry);
   else if (event.type === "journal_repair") recordRepair(records, entry);
 }

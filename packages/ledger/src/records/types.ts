@@ -1,5 +1,6 @@
 import type { Trust } from "@dwp/contract";
 import type { Actor, Payload } from "@dwp/journal";
+import type { Blocker } from "./blocker.ts";
 import type { CheckHistory } from "./check-history.ts";
 import type { Scrutiny } from "./examinations.ts";
 import type { Landings } from "./landings.ts";
@@ -25,6 +26,8 @@ export interface Records {
   readonly invariants: Map<string, InvariantResults>;
   /** By id, in launch order. */
   readonly delegations: Map<string, DelegationRecord>;
+  /** The one that is active, in a v8 plan. */
+  blocker?: Blocker;
   /** By the seq that raised them. */
   readonly escalations: Map<number, Escalation>;
   /** By each criterion that one names. */
@@ -197,6 +200,8 @@ export interface Escalation {
   readonly question: string;
   /** Set where `dwp run` itself asked: what about. */
   readonly topic?: string;
+  /** Set where it is a v8 blocker: who may lift it. */
+  readonly resolver?: "lead" | "human";
   readonly answer?: {
     readonly seq: number;
     readonly text: string;

@@ -78,9 +78,9 @@ function personCaveats(plan: Plan): Caveat[] {
   }
   const { pool } = plan.records;
   if (pool && !pool.confirmed) caveats.push(unconfirmed(`the pool declared by ${pool.authority}`));
-  for (const { task, answer } of plan.records.escalations.values()) {
+  for (const { task, answer, resolver } of plan.records.escalations.values()) {
     // An answer by dwp itself only withdraws a question that no longer applies, so no person has to confirm it.
-    if (!answer || answer.confirmed || answer.by.kind === "helper") continue;
+    if (!answer || answer.confirmed || answer.by.kind === "helper" || resolver === "lead") continue;
     const by = `${answer.by.kind === "agent" ? "relayed by" : "by"} ${answer.by.identity}`;
     caveats.push({ ...unconfirmed(`the answer at seq ${answer.seq} ${by}`), task });
   }

@@ -4,6 +4,7 @@ import { denied, Refusal, type RefusalCode, someOf } from "@dwp/wire";
 import type { Plan } from "../plans/open.ts";
 import type { Attempt } from "../records/types.ts";
 import { runKey } from "../records/vocabulary.ts";
+import { heldRefusal } from "./blocker.ts";
 import { type Closure, closuresOf } from "./closure.ts";
 import { type InvariantStanding, invariantFinding, invariantStandings, invariantStep } from "./invariants.ts";
 import { AMEND_HINT, approvalRefusal, gateCommand, notStarted, signoffCommand } from "./preconditions.ts";
@@ -37,7 +38,8 @@ export class EvidenceRefusal extends Refusal {
 /** Why the records do not allow the task to complete, leaving aside the invariants that dwp checks itself. */
 export function recordsRefusal(plan: Plan, task: Task): Refusal | undefined {
   const attempt = plan.records.attempts.get(task.id);
-  const refusal = approvalRefusal(plan, "denied") ?? delegationsRefusal(plan, task);
+  const refusal =
+    heldRefusal(plan, task.id) ?? approvalRefusal(plan, "denied") ?? delegationsRefusal(plan, task);
   if (refusal || !attempt) return refusal ?? unstartedRefusal(task);
   if (attempt.ours && task.gate_intent.length === 0) {
     return denied(

@@ -6,6 +6,7 @@ import { approvalRefusal } from "./preconditions.ts";
 const OWN_VERBS: Readonly<Record<string, string>> = {
   gate_run: "dwp ledger gate",
   delegation: "dwp ledger delegate",
+  blocker: "dwp ledger block",
 };
 
 /** What a raw `append` may not write. The fields are judged however they arrived, by flag or in the payload. */

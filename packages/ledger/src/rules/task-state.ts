@@ -11,7 +11,7 @@ export type TaskState = "waiting" | "ready" | "in_progress" | "blocked" | "done"
 
 export function isTaskDone(plan: Plan, task: Task): boolean {
   const attempt = plan.records.attempts.get(task.id);
-  if (!attempt) return false;
+  if (!attempt || plan.records.blocker?.task === task.id) return false;
   if (attempt.ours) return standingCompletion(plan, task) !== undefined;
   return closuresOf(plan, task).every(({ satisfied }) => satisfied);
 }

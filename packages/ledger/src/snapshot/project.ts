@@ -78,8 +78,9 @@ function project(plan: Projected, state: SnapshotState, rolled: readonly Archive
   const archives = rolled
     .map(({ file, firstSeq, lastSeq }) => ({ file, first_seq: firstSeq, last_seq: lastSeq }))
     .sort((a, b) => (a.file < b.file ? -1 : 1));
+  const { seq: _seq, ...blocker } = plan.records.blocker ?? {};
   return {
-    schema: schemaUrl("plan-snapshot/v6"),
+    schema: schemaUrl(generationOf(contract) === "v8" ? "plan-snapshot/v8" : "plan-snapshot/v6"),
     plan: contract.plan,
     contract_id: plan.contractId,
     contract_revision: contract.revision,
@@ -96,18 +97,24 @@ function project(plan: Projected, state: SnapshotState, rolled: readonly Archive
       ),
     },
     checkpoint: state.question,
-    blocker: null,
+    blocker: plan.records.blocker ? blocker : null,
     archives: archives.length > 0 ? archives : undefined,
     tasks: contract.tasks.map((task) => taskEntry(plan, state, task)),
-  };
+  } as Snapshot;
 }
 
 export function ledgerIdentity({ contract }: Pick<Plan, "contract">): string {
-  return generationOf(contract) === "v6" ? "dwp-ledger/6.0" : "dwp-ledger/7.0";
+  return `dwp-ledger/${generationOf(contract).slice(1)}.0`;
 }
 
 type Sample = Snapshot["resources"]["latest_samples"][string];
 type TaskEntry = Snapshot["tasks"][number];
+
+export function isCompletedInSnapshot(plan: Projected, { id, gate_intent }: Task): boolean {
+  return (
+    plan.records.attempts.has(id) && gate_intent.every(({ criterion }) => referencePass(plan, id, criterion))
+  );
+}
 
 function taskEntry(plan: Projected, state: SnapshotState, task: Task): TaskEntry {
   const started_seq = plan.records.attempts.get(task.id)?.startSeq ?? null;
@@ -122,11 +129,12 @@ function taskEntry(plan: Projected, state: SnapshotState, task: Task): TaskEntry
     const stale_seqs = (state.runSeqs.get(runKey(task.id, criterion)) ?? []).filter((seq) => seq < window);
     return { criterion, satisfied: false, started_seq, stale_seqs };
   });
-  const progress = criteria.every(({ satisfied }) => satisfied) ? "completed" : "in_progress";
+  const progress = isCompletedInSnapshot(plan, task) ? "completed" : "in_progress";
+  const unblocked = started_seq === null ? "pending" : progress;
   return {
     id: task.id,
     title: task.title,
-    status: started_seq === null ? "pending" : progress,
+    status: plan.records.blocker?.task === task.id ? "blocked" : unblocked,
     started_seq,
     criteria,
   };

@@ -1,9 +1,10 @@
 // biome-ignore-all lint/nursery/useExplicitReturnType: the types are inferred from the schemas
 import { criterionId, planFolderName, taskId } from "@dwp/contract";
-import { hex64, integer, patterned, schemaUrl, withKeywords } from "@dwp/wire/schema";
+import { blockerFields, RESOLVER_KEYWORDS } from "@dwp/journal/internal";
+import { hex64, integer, patterned, schemaUrl, sized, withKeywords } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 
-export type Snapshot = z.output<ReturnType<typeof snapshotSchema>>;
+export type Snapshot = z.output<ReturnType<typeof snapshotSchema> | ReturnType<typeof snapshotSchemaV8>>;
 
 /** `state.json`. Plans of generation v7 have this v6 snapshot too. */
 export function snapshotSchema() {
@@ -56,5 +57,23 @@ export function snapshotSchema() {
     checkpoint: z.nullable(z.string()),
     blocker: z.nullable(z.string()),
     archives: z.optional(z.array(archive)),
+  });
+}
+
+/** v8 says which task is blocked, and by what. */
+export function snapshotSchemaV8() {
+  const { shape } = snapshotSchema();
+  const task = shape.tasks.def.element;
+  const blocker = z.strictObject({
+    ...blockerFields(),
+    reason: sized(1, 1000),
+    task: taskId(),
+    since: z.string(),
+  });
+  return z.strictObject({
+    ...shape,
+    schema: z.literal(schemaUrl("plan-snapshot/v8")),
+    tasks: z.array(z.extend(task, { status: z.enum([...task.shape.status.options, "blocked"]) })),
+    blocker: z.nullable(withKeywords(blocker, RESOLVER_KEYWORDS)),
   });
 }

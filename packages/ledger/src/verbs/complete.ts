@@ -21,6 +21,7 @@ import { doubtRefusal } from "../rules/doubts.ts";
 import { invariantStandings } from "../rules/invariants.ts";
 import { findTask, liveApproval } from "../rules/preconditions.ts";
 import { judgeScope, type ScopeNotes } from "../rules/scope.ts";
+import { isTaskDone } from "../rules/task-state.ts";
 import { standingCompletion } from "../rules/window.ts";
 import { ignoredChanges } from "../tree/ignored.ts";
 import { pulledPaths } from "../tree/pulled.ts";
@@ -83,7 +84,8 @@ async function complete(
     const { plan, refuse } = transaction;
     const task = orThrow(findTask(plan, wanted.id));
     const result = { task: task.id, criteria: task.gate_intent.map(({ criterion }) => criterion) };
-    if (standingCompletion(plan, task) && liveApproval(plan)) return { ...result, alreadyDone: true };
+    if (standingCompletion(plan, task) && liveApproval(plan) && isTaskDone(plan, task))
+      return { ...result, alreadyDone: true };
 
     const evidence = await judgeCompletion(plan, task, landing);
     const judged = evidence instanceof Refusal ? evidence : (doubtRefusal(plan, task) ?? evidence);

@@ -49,10 +49,12 @@ export function raise({ plan, append }: Transaction, asked: Question, actor?: Ac
 
 /** With no actor it is dwp's own note that the question no longer arises. */
 export function resolutionOf(
-  { seq, class: name, question }: Escalation,
+  { seq, task, class: name, question, resolver }: Escalation,
   text: string,
   { actor, note, mark }: Signature = {},
 ): EventDraft {
+  if (resolver && task)
+    return { type: "blocker", task, action: "resolved", actor, note: text, mark: { ...mark } };
   return {
     type: "intervention",
     category: CLASSES[classNamed(name) ?? "C1"].category,

@@ -32,7 +32,13 @@ export async function answer(ref: PlanRef, request: AnswerRequest): Promise<Answ
   return transact(ref, { access: "person" }, ({ plan, append }) => {
     const escalation = orThrow(findEscalation(plan, request));
     orThrow(emptyConsentRefusal(plan, escalation, text));
-    return { seq: append(resolutionOf(escalation, text, signatureOf(request))).seq, escalation };
+    const signature = signatureOf(request);
+    // A blocker's event has no room for a long answer, so the usual event follows it.
+    if (escalation.resolver) append(resolutionOf(escalation, "Answered.", signature));
+    return {
+      seq: append(resolutionOf({ ...escalation, resolver: undefined }, text, signature)).seq,
+      escalation,
+    };
   });
 }
 

@@ -1,9 +1,10 @@
+import { basename } from "node:path";
 import type { PlanRef } from "@dwp/ledger";
-import { activePlans } from "@dwp/ledger/folder";
+import { activePlans, hasContract } from "@dwp/ledger/folder";
 import { isRefusal, Refusal } from "@dwp/wire";
-import { type Verification, type VerifyOptions, verifyPlan } from "./verify.ts";
+import { unreadable, type Verification, type VerifyOptions, verifyPlan } from "./verify.ts";
 
-/** Verifies each plan in a folder. A draft or a plan of another generation is only named, but something has to be verified. */
+/** Verifies each plan in a folder. A draft or a plan from before contracts is only named, but something has to be verified. */
 export async function verifyAll(
   plansDir: string,
   refTo: (dir: string) => PlanRef,
@@ -15,7 +16,8 @@ export async function verifyAll(
       verified.push(await verifyPlan(ref, options));
     } catch (error) {
       if (!isRefusal(error, "not_materialized", "other_generation")) throw error;
-      ref.warn?.(error.message);
+      if (hasContract(ref.dir)) verified.push(unreadable(basename(ref.dir), error));
+      else ref.warn?.(error.message);
     }
   }
   if (verified.length > 0) return verified;

@@ -55,17 +55,7 @@ export async function verifyWith(
   const audit = orRefusal(() => auditRecords(ref));
   if (audit instanceof Refusal) {
     if (audit.code === "other_generation") throw audit;
-    const findings = [findingOf(audit)];
-    return {
-      plan: basename(ref.dir),
-      ok: false,
-      events: 0,
-      tasks: 0,
-      done: 0,
-      findings,
-      notes: [],
-      reruns: [],
-    };
+    return unreadable(basename(ref.dir), audit);
   }
 
   const { plan, notes } = audit;
@@ -89,6 +79,11 @@ export async function verifyWith(
     notes,
     reruns: rerun.reruns,
   };
+}
+
+/** The verification of a plan that cannot be opened. */
+export function unreadable(plan: string, why: Refusal): Verification {
+  return { plan, ok: false, events: 0, tasks: 0, done: 0, findings: [findingOf(why)], notes: [], reruns: [] };
 }
 
 function auditRecords(ref: PlanRef): Audit {
@@ -120,9 +115,15 @@ function auditRecords(ref: PlanRef): Audit {
     ...snapshot.findings(revisions, plan.history.head.lastSeq, lastRepairSeq),
     ...(exported ? exportFindings(plan, exported) : []),
   ];
-  const notes = [...caveatsOf(plan), ...damageNotes(plan), ...logs.notes()];
+  const notes = [...blockerNotes(plan), ...caveatsOf(plan), ...damageNotes(plan), ...logs.notes()];
   // A pull leaves a manifest too, which has no `last_seq`.
   return { plan, findings, notes, isExport: isReferenceExport || exported?.last_seq !== undefined };
+}
+
+function blockerNotes({ records: { blocker } }: Plan): Note[] {
+  if (!blocker) return [];
+  const { task, resolver = "human" } = blocker;
+  return [{ kind: "blocked", task, message: `blocked: ${task} (${blocker.class}, resolver ${resolver})` }];
 }
 
 function unfinishedFindings(plan: Plan, open: readonly string[]): Finding[] {

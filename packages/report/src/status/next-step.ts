@@ -1,6 +1,7 @@
 import { isRunnable, type Task } from "@dwp/contract";
 import { hasWaitingPacket } from "@dwp/handoff";
 import { closuresOf, isPlanComplete, openEscalations, type Plan } from "@dwp/ledger";
+import { liftingStep } from "@dwp/ledger/internal";
 import { hasStarted, isCircumstance } from "@dwp/ledger/queries";
 import { approvalRefusal, closingStep, recordsRefusal } from "@dwp/ledger/rules";
 import { awaitingIntegration } from "@dwp/runner";
@@ -33,6 +34,7 @@ export function nextStepOf(plan: Plan): NextStep {
   const ready = readyTasks(plan).map(({ task }) => plan.index.tasks.get(task) as Task);
   const task = ready.find(({ id }) => hasStarted(plan, id)) ?? ready[0];
   if (task) return { task, step: stepOfTask(plan, task).step };
+  if (asked?.resolver && plan.records.blocker) return { step: liftingStep(plan.records.blocker) };
   if (asked) return { step: `A person answers: dwp answer --seq ${asked.seq} "THE ANSWER"` };
   return {
     step: "No task can be worked on as the plan stands. Amend it: edit its YAML, then dwp approve",

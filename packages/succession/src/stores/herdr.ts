@@ -2,7 +2,7 @@ import { type CapturedProcess, captureProcess } from "@dwp/io/process";
 import { canonicalJson, Refusal } from "@dwp/wire";
 import * as z from "zod/mini";
 import { planIdOf } from "../rules/caller.ts";
-import { type LeadEntry, leadRecordSchema } from "../rules/record.ts";
+import { type LeadEntry, type LeadRecord, leadRecordSchema, RECORD_SCHEMA } from "../rules/record.ts";
 import { denied, storeUnreachable } from "../rules/refusals.ts";
 import type { Liveness } from "../rules/takeover.ts";
 import type { Notices, Peers } from "./backend.ts";
@@ -40,7 +40,7 @@ export class HerdrBackend extends FileBackend {
     const shown = await this.#lead(["show", "--json"]);
     if (shown.exitCode === EXIT.noRecord) return undefined;
     if (shown.exitCode !== 0) throw unreachable(shown);
-    const record = parseStored(leadRecordSchema, shown.stdout, "the record of herdr-peers");
+    const record = recordIn(shown.stdout);
     const { lead, epoch, succession, lanes } = record;
     const ours = await super.readEntry();
     const known = ours?.changes.filter((change) => change.epoch <= epoch) ?? [];
@@ -75,9 +75,9 @@ export class HerdrBackend extends FileBackend {
   /** Only the text form says how the record came about. */
   async #via(): Promise<LeadEntry["via"]> {
     const shown = await this.#lead(["show"]);
-    const via = /\bvia=(claim|refresh|handover|takeover|release)\b/.exec(shown.stdout)?.[1];
+    const via = /\bvia=(claim|refresh|handover|takeover|release|appointment)\b/.exec(shown.stdout)?.[1];
     if (!via) throw unreachable(shown);
-    return via as LeadEntry["via"];
+    return via === "appointment" ? "takeover" : (via as LeadEntry["via"]);
   }
 
   async #probe(name: string): Promise<Liveness> {
@@ -116,6 +116,15 @@ export class HerdrBackend extends FileBackend {
       timeoutSeconds: 120,
     });
   }
+}
+
+/** With an appointment grant the record is `lead-v2`, whose two more fields dwp has no use for. */
+function recordIn(json: string): LeadRecord {
+  const source = "the record of herdr-peers";
+  const { appoint: _appoint, via: _via, ...shown } = parseStored(z.looseObject({}), json, source);
+  const asV1 =
+    shown.schema === "herdr-peers/lead-v2" ? JSON.stringify({ ...shown, schema: RECORD_SCHEMA }) : json;
+  return parseStored(leadRecordSchema, asV1, source);
 }
 
 function verbFor({ via, record, changes }: LeadEntry): string[] {

@@ -1,9 +1,9 @@
 import type { CommandGroup } from "../../shell/command.ts";
 import { backfill } from "./backfill.ts";
 import { descriptors, enabled, keys, show } from "./read.ts";
-import { benchmark, disable, enable, host } from "./write.ts";
+import { benchmark, decisions, disable, enable, host } from "./write.ts";
 
 export const command: CommandGroup = {
   summary: "Read and change the addon registry and the host's abilities",
-  verbs: { show, enabled, keys, enable, disable, host, benchmark, backfill, descriptors },
+  verbs: { show, enabled, keys, enable, disable, host, benchmark, decisions, backfill, descriptors },
 };

@@ -4,6 +4,7 @@ import {
   readConfig,
   setAddon,
   setBenchmark,
+  setDebate,
   setHostAbility,
   warningsAbout,
 } from "@dwp/config";
@@ -70,6 +71,19 @@ export const benchmark = defineCommand({
     const record = await setBenchmark(repository, flag, choice(typed, ["true", "false"]) === "true");
     for (const warning of warningsAbout(readConfig({ repository }), "benchmark")) session.warn(warning);
     return { json: { benchmark: record }, text: `OK: benchmark = ${inlineJson(record)}` };
+  },
+});
+
+export const decisions = defineCommand({
+  summary: "Say whether the standard's skill has agents debate a hard decision",
+  args: { "<setting>": "debate", "<value>": "auto or off" },
+  options: { repo: REPO },
+  exitCodes: WRITER_EXIT_CODES,
+  async run({ repo }, session, [setting, typed]) {
+    const repository = existingRepository(repo, session);
+    choice(setting, ["debate"]);
+    const record = await setDebate(repository, choice(typed, ["auto", "off"]));
+    return { json: { decisions: record }, text: `OK: decisions = ${inlineJson(record)}` };
   },
 });
 

@@ -1,4 +1,5 @@
 import type { CommandGroup } from "../../shell/command.ts";
+import { blockCommand, unblockCommand } from "./block.ts";
 import { amendCommand, materializeCommand } from "./contract.ts";
 import { delegateCommand } from "./delegate.ts";
 import { exportCommand, proveCommand } from "./evidence.ts";
@@ -20,6 +21,8 @@ export const command: CommandGroup = {
     signoff: signoffCommand,
     invariants: invariantsCommand,
     complete: completeCommand,
+    block: blockCommand,
+    unblock: unblockCommand,
     delegate: delegateCommand,
     append: appendCommand,
     inspect: inspectCommand,

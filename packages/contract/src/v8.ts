@@ -1,0 +1,3 @@
+import { contractSchemaV8 } from "./shape.ts";
+
+export const contractSchema = contractSchemaV8();

@@ -1,0 +1,3 @@
+import { snapshotSchemaV8 } from "./snapshot/schema.ts";
+
+export const snapshotSchema = snapshotSchemaV8();
