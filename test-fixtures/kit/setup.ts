@@ -12,7 +12,11 @@ fc.configureGlobal({ seed: 790, numRuns: 100 });
 
 // No test may see, or change, the settings of whoever runs it.
 for (const name of Object.keys(process.env)) {
-  if (/^(DWP_|HERDR_|AGENTKIT_|GIT_|XDG_)|^(NODE_EXTRA_CA_CERTS|FORCE_COLOR)$/.test(name))
+  if (
+    /^(DWP_|HERDR_|AGENTKIT_|GIT_|XDG_)|^(NODE_EXTRA_CA_CERTS|FORCE_COLOR|DISPLAY|WAYLAND_DISPLAY)$/.test(
+      name,
+    )
+  )
     delete process.env[name];
 }
 process.env.TESTER_HOME ??= process.env.HOME;

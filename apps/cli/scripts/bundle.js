@@ -3,6 +3,7 @@
  * dist/program.cjs     dwp with every command
  * dist/commands/*.cjs  dwp with one command alone: even code that never runs costs time to load
  * dist/vendor/*.cjs    big libraries that few commands use
+ * dist/ui.js           the script of `dwp ui`, for the browser
  * dist/bin/dwp         what checks and agents find on their PATH
  */
 import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -46,6 +47,12 @@ const others = await Promise.all([
       .sort()
       .join("\n");
     return build({ ...common, minify: true, stdin: { contents, resolveDir }, outfile: `dist/${file}` });
+  }),
+  build({
+    ...common,
+    entryPoints: ["../../packages/report/browser/page.ts"],
+    outfile: "dist/ui.js",
+    ...{ platform: "browser", target: "es2022", format: "esm", minify: true },
   }),
   build({
     ...common,

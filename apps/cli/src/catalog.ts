@@ -35,6 +35,8 @@ export const CATALOG: readonly CatalogEntry[] = [
     redo: () => import("./commands/steer/redo.ts"),
   }),
   ...group("Check and report", {
+    show: () => import("./commands/show/index.ts"),
+    ui: () => import("./commands/ui.ts"),
     verify: () => import("./commands/verify.ts"),
     report: () => import("./commands/report.ts"),
     land: () => import("./commands/land.ts"),

@@ -20,6 +20,7 @@ declare module "@dwp/wire/internal/refusal-codes" {
       | "no_lease"
       | "no_proposal"
       | "no_repository"
+      | "not_a_person"
       | "not_our_agent"
       | "not_published"
       | "path_taken"

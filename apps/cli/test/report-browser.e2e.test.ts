@@ -54,11 +54,10 @@ describe.skipIf(!executablePath)("the report in Chromium", () => {
     expect(await page.locator("img, script, link, [onerror], [src], a:not([href^='#'])").count()).toBe(0);
     expect(await page.locator(".goal").textContent()).toContain(HOSTILE.slice(0, HOSTILE.indexOf("\u001b")));
     expect(await page.locator("h2").allTextContents()).toEqual([
-      "Needs attention",
-      "Caveats",
+      "Needs a look",
       "Tasks",
+      "Caveats",
       "Timeline",
-      "Evidence",
       "Spend",
       "Handoffs and successions",
       "Amendments",

@@ -7,6 +7,7 @@ export {
   isAbility,
   isAddonKey,
 } from "./names.ts";
+export { type NotifySetting, notifySetting } from "./notify.ts";
 export { type ConfigLocation, readConfig, repositoryOfPlan, staysInCheckout } from "./read.ts";
 export {
   type AddonSetting,

@@ -5,5 +5,5 @@ export { reportMarkdown } from "./markdown/document.ts";
 export { bullet as markdownBullet, text as markdownLine } from "./markdown/text.ts";
 export type { Report } from "./model/report.ts";
 export { reportLine } from "./model/wording.ts";
-export { buildReport } from "./records/build.ts";
+export { buildReport, type ReportOptions } from "./records/build.ts";
 export { saveReport } from "./save.ts";

@@ -2,6 +2,6 @@ import "@dwp/wire/internal/refusal-codes";
 
 declare module "@dwp/wire/internal/refusal-codes" {
   interface RefusalCodes {
-    report: "invalid_out";
+    report: "cannot_listen" | "invalid_act" | "invalid_out";
   }
 }

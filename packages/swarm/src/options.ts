@@ -1,5 +1,6 @@
 import type { Plan } from "@dwp/ledger";
 import type { Candidate } from "@dwp/pool";
+import type { Live } from "@dwp/runner/internal/watch";
 import type { RunEvent } from "./rules/results.ts";
 import type { Step } from "./rules/step.ts";
 
@@ -26,7 +27,7 @@ export interface RunOptions {
   /** Stops the run. Work in hand is saved, and a waiting standby gets the lead. */
   readonly signal?: AbortSignal;
   readonly onEvent?: (event: RunEvent) => void;
-  /** Called whenever the lead has looked at the plan, for a live view. */
+  /** Called soon after the lead has looked at the plan, for a live view. */
   readonly onView?: (view: RunView) => void;
 }
 
@@ -36,4 +37,6 @@ export interface RunView {
   readonly running: readonly { readonly step: Step; readonly since: number }[];
   readonly accounts: readonly Candidate[];
   readonly standbys: readonly string[];
+  /** The same, as other processes see it. */
+  readonly live: Live;
 }

@@ -30,6 +30,8 @@ export interface CheckoutRequest extends Required<Pick<Head, "commit" | "branch"
   readonly signal?: AbortSignal;
   /** Hears of what the workspace's last owner had left. */
   onSaved?(saved: Saved): void;
+  /** Hears of each `setup` command as it starts, and of none once the last has ended. */
+  onSetup?(command?: string): void;
 }
 
 /** Gives the failure of `setup`, if it fails. The workspace can be used even then. */
@@ -40,7 +42,7 @@ export function checkOut(workspace: Workspace, request: CheckoutRequest): Promis
 
 async function replaceFiles(workspace: Workspace, request: CheckoutRequest): Promise<Refusal | undefined> {
   const { repository, path, cwd } = workspace;
-  const { owner, commit, branch, base = commit, work = commit, supplies, signal } = request;
+  const { owner, commit, branch, base = commit, work = commit, supplies, signal, onSetup } = request;
   for (const saved of await vacate(workspace)) request.onSaved?.(saved);
 
   const earlier = preparedOf(workspace);
@@ -60,7 +62,8 @@ async function replaceFiles(workspace: Workspace, request: CheckoutRequest): Pro
   mkdirSync(cwd, { recursive: true });
 
   if (prepared) await restore(workspace, prepared);
-  const failure = supplies && !prepared ? await prepare(workspace, supplies, { commit, signal }) : undefined;
+  const failure =
+    supplies && !prepared ? await prepare(workspace, supplies, { commit, signal, onSetup }) : undefined;
   writeNote(workspace, { owner, branch, base, work, ready_at: Date.now() });
   return failure;
 }

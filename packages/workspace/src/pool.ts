@@ -21,11 +21,13 @@ export interface PoolOptions {
   onNotice?(text: string, owner?: string): void;
 }
 
-export type Order = Omit<CheckoutRequest, "supplies" | "keepsCaches" | "onSaved"> & {
+export type Order = Omit<CheckoutRequest, "supplies" | "keepsCaches" | "onSaved" | "onSetup"> & {
   readonly recipe: Recipe;
 };
 
 export class WorkspacePool {
+  /** Hears of each `setup` command as it starts, and of none once the last has ended. */
+  onSetup = (_owner: string, _command: string | undefined): void => {};
   readonly #shelf: Shelf;
   readonly #options: PoolOptions;
   /** By `dir`: who has it now. */
@@ -74,10 +76,17 @@ export class WorkspacePool {
     const workspace = this.claim(purpose, request.owner);
     const supplies = purpose === "review" ? undefined : await this.#suppliesFor(recipe);
     const keepsCaches = purpose === "lane";
+    const onSetup = (command?: string): void => this.onSetup(request.owner, command);
     await holdSlot(workspace.dir);
     return {
       workspace,
-      setupFailure: await checkOut(workspace, { ...request, supplies, keepsCaches, onSaved: this.announce }),
+      setupFailure: await checkOut(workspace, {
+        ...request,
+        supplies,
+        keepsCaches,
+        onSaved: this.announce,
+        onSetup,
+      }),
     };
   }
 

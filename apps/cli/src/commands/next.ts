@@ -1,5 +1,6 @@
 import { isPlanComplete, openPlan } from "@dwp/ledger";
 import { nextStepOf, taskCard, taskCardText } from "@dwp/report";
+import { leadOf, otherLead } from "@dwp/report/internal";
 import { withPlanFlag } from "@dwp/wire/internal";
 import { defineCommand } from "../shell/command.ts";
 import { planRef, READ_OPTIONS, warnOfDamage } from "./shared/plan.ts";
@@ -8,9 +9,10 @@ export const command = defineCommand({
   summary: "Show the task to work on, and the next command",
   options: READ_OPTIONS,
   async run(options, session) {
-    const plan = openPlan(planRef(options, session));
+    const ref = planRef(options, session);
+    const plan = openPlan(ref);
     warnOfDamage(plan, session);
-    const { task, step } = nextStepOf(plan);
+    const { task, step } = nextStepOf(plan, otherLead(ref, await leadOf(ref)));
     const next = withPlanFlag(step, options.plan);
     const card = task && taskCard(plan, task);
     const complete = !task && isPlanComplete(plan);

@@ -27,7 +27,7 @@ export function graph(tasks: readonly TaskReport[]): Markup {
     ? "An arrow leads to what has to wait."
     : "Tasks are numbered, in blocks: each block waits for earlier ones.";
   return markup`<figure>${isTitled ? titled(tasks) : numbered(tasks)}</figure>
-<p class="legend">${legend}<span>${key} Select a task to see its evidence.</span></p>`;
+<p class="legend">${legend}<span>${key} Select a task to open it.</span></p>`;
 }
 
 /** In stages where that shows every edge whole, else as a list. */

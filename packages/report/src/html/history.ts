@@ -17,7 +17,7 @@ import {
   timeOf,
 } from "../model/wording.ts";
 import { type Content, type Markup, markup } from "./markup.ts";
-import { facts, fold, list, rows, tag } from "./parts.ts";
+import { bar, facts, fold, list, rows, tag } from "./parts.ts";
 
 const MAX_OPEN_PACKETS = 4;
 
@@ -83,8 +83,12 @@ export function escalations({ escalations }: Report): Content {
 function meter({ limit, spent, pending }: Spend): Content {
   if (spent === null && pending === 0) return false;
   const taken = (spent ?? 0) + pending;
-  const width = (part: number): string => (100 * (part / (Math.max(limit, taken) || 1))).toFixed(1);
-  return markup`<div class="meter ${taken > limit ? "bad" : "busy"}"><i style="width:${width(spent ?? 0)}%"></i><i class="reserved" style="width:${width(pending)}%"></i></div>`;
+  const look = taken > limit ? "bad" : "busy";
+  const parts = [
+    { look, size: spent ?? 0 },
+    { look: `${look} reserved`, size: pending },
+  ];
+  return bar("meter", parts, Math.max(limit, taken));
 }
 
 function handoffCard(handoff: Handoff, isOpen: boolean): Markup {

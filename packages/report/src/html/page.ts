@@ -1,64 +1,70 @@
-import { countOf } from "@dwp/wire";
-import type { Report, ReportState } from "../model/report.ts";
-import {
-  amount,
-  caveatGroups,
-  durationOf,
-  headline,
-  progressText,
-  provenance,
-  SIGNATURE,
-} from "../model/wording.ts";
-import { evidence, invariants } from "./evidence.ts";
+import type { Report } from "../model/report.ts";
+import { provenance, SIGNATURE } from "../model/wording.ts";
+import { attention, caveats } from "./attention.ts";
+import { invariants } from "./evidence.ts";
 import { graph } from "./graph.ts";
+import { header, titleOf } from "./header.ts";
 import { accounts, amendments, decisions, escalations, handoffs, spend } from "./history.ts";
 import { type Content, Markup, markup } from "./markup.ts";
-import { code, fold, list, STATES, type Tone } from "./parts.ts";
+import { lanes, type Present } from "./now.ts";
 import { STYLE } from "./style.ts";
+import { finalReview, taskList } from "./tasks.ts";
 import { timeline } from "./timeline.ts";
 
-const LOOKS: Readonly<Record<ReportState, { tone: Tone; icon: string }>> = {
-  complete: { tone: "good", icon: "M7 12.5l3.5 3.5L17 9" },
-  in_progress: { tone: "busy", icon: "M12 6.5V12l3.5 2.5" },
-  blocked: { tone: "warn", icon: "M9.5 8v8M14.5 8v8" },
-  unsound: { tone: "bad", icon: "M8.5 8.5l7 7M15.5 8.5l-7 7" },
-};
+/** The parts of the page that `dwp ui` replaces one by one. Each is one element with an id. */
+export interface Regions {
+  readonly title: string;
+  readonly header: Markup;
+  readonly nav: Markup;
+  readonly sections: readonly Markup[];
+  readonly footer: Markup;
+}
 
 /** One file with no script. Its policy makes the browser refuse any request, should markup ever slip in. */
 export function reportHtml(report: Report): string {
-  const sections = sectionsOf(report).map(([title, body]) => ({
-    title,
-    body,
-    id: title.toLowerCase().replaceAll(" ", "-"),
-  }));
-  return markup`<!doctype html>
-${new Markup(SIGNATURE)}
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${headline(report)}: ${report.plan}</title>
-<style>${new Markup(STYLE)}</style>
-</head>
-<body>
-${header(report)}
-<nav>${sections.map(({ id, title }) => markup`<a href="#${id}">${title}</a>`)}</nav>
-<main>
-${sections.map(({ id, title, body }) => markup`<section id="${id}"><h2>${title}</h2>${body}</section>\n`)}</main>
-<footer>${provenance(report)}</footer>
-</body>
-</html>`.source;
+  return documentOf(
+    regionsOf(report),
+    markup`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<style>${new Markup(STYLE)}</style>`,
+  );
 }
 
-/** Only those that have something to show. */
-function sectionsOf(report: Report): [title: string, body: Content][] {
-  return Object.entries({
-    "Needs attention": attention(report),
+/** The same page for `dwp ui`, whose policy allows nothing inline. */
+export function liveHtml(regions: Regions): string {
+  return documentOf(
+    regions,
+    markup`<link rel="stylesheet" href="style.css"><link rel="icon" href="icon.svg"><script type="module" src="script.js"></script>`,
+    markup`<div class="toasts" role="status"><p id="connection" class="bad"></p><p id="toast" class="good"></p></div>`,
+  );
+}
+
+/** A section with nothing to show is left out. On the live page it is hidden instead, since it may get something. */
+export function regionsOf(report: Report, present?: Present): Regions {
+  const sections = Object.entries(bodiesOf(report, present))
+    .map(([title, body]) => ({ title, body, id: title.toLowerCase().replaceAll(" ", "-") }))
+    .filter(({ body }) => body || present);
+  return {
+    title: `${titleOf(report, present?.run)}: ${report.plan}`,
+    header: header(report, present),
+    nav: markup`<nav id="contents">${sections.map(({ id, title, body }) => body && markup`<a href="#${id}">${title}</a>`)}</nav>`,
+    sections: sections.map(({ id, title, body }) =>
+      body
+        ? markup`<section id="${id}"><h2>${title}</h2>${body}</section>`
+        : markup`<section id="${id}" hidden></section>`,
+    ),
+    footer: markup`<footer id="provenance">${provenance(report)}</footer>`,
+  };
+}
+
+function bodiesOf(report: Report, present: Present | undefined): Record<string, Content> {
+  const isLive = present !== undefined;
+  return {
+    "Needs a look": attention(report, isLive),
+    Now: present?.run && lanes(report, present.run, present.now),
+    Tasks: [graph(report.tasks), taskList(report, isLive)],
+    "Final Review": finalReview(report),
     Caveats: caveats(report),
-    Tasks: graph(report.tasks),
     Timeline: timeline(report),
-    Evidence: evidence(report),
     Invariants: invariants(report),
     Spend: spend(report),
     Accounts: accounts(report),
@@ -66,61 +72,25 @@ function sectionsOf(report: Report): [title: string, body: Content][] {
     Amendments: amendments(report),
     Decisions: decisions(report),
     Escalations: escalations(report),
-  }).filter(([, body]) => body);
+  };
 }
 
-function header(report: Report): Markup {
-  const { tone, icon } = LOOKS[report.verdict];
-  const shares = Object.entries(STATES).map(([state, look]) => {
-    const count = report.tasks.filter((task) => task.state === state).length;
-    return count > 0 && markup`<i class="${look.tone}" style="flex:${count}"></i>`;
-  });
-  return markup`<header class="${tone}">
-<p class="plan">${report.plan}</p>
-<h1><svg viewBox="0 0 24 24" aria-hidden="true"><circle cx="12" cy="12" r="12"/><path d="${icon}"/></svg>${headline(report)}</h1>
-<p class="goal">${report.goal}</p>
-<div class="progress" aria-hidden="true">${shares}</div>
-<p class="progressText">${progressText(report)} ${report.verdict !== "complete" && markup`Next: ${code(report.next)}`}</p>
-<div class="figures">${figures(report).map(([value, label]) => markup`<p><b>${value}</b>${label}</p>`)}</div>
-</header>`;
-}
-
-function figures({
-  from,
-  to,
-  gates,
-  agent_runs,
-  handoffs,
-  review,
-}: Report): [value: string, label: string][] {
-  const failed = gates.filter(({ exit_code }) => exit_code !== 0).length;
-  const accountCount = new Set(agent_runs.map(({ account }) => account)).size;
-  const counted = (count: number, noun: string, more = ""): [string, string][] =>
-    count > 0 ? [[amount(count), `${noun}${count === 1 ? "" : "s"}${more}`]] : [];
-  return [
-    [from && to ? durationOf(from, to) : "0 s", "on record"],
-    ...counted(gates.length, "gate run", failed > 0 ? `, ${amount(failed)} failed` : ""),
-    ...counted(agent_runs.length, "agent run", ` on ${countOf(accountCount, "account")}`),
-    ...counted(handoffs.length, "handoff"),
-    [review?.state ?? "none", "review"],
-  ];
-}
-
-function attention({ findings, blockers }: Report): Content {
-  const items = [
-    ...findings.map(({ message, next }) => markup`${message}<br>Next: ${code(next)}`),
-    ...blockers,
-  ];
-  return items.length > 0 && markup`<div class="notice bad">${list(items)}</div>`;
-}
-
-function caveats(report: Report): Content {
-  const groups = caveatGroups(report).map(([title, messages]) =>
-    fold(
-      markup`<b>${title}</b> <span class="aside">${messages.length}</span>`,
-      list(messages),
-      messages.length <= 3,
-    ),
-  );
-  return groups.length > 0 && markup`<div class="notice warn">${groups}</div>`;
+function documentOf({ title, header, nav, sections, footer }: Regions, head: Markup, end?: Markup): string {
+  return markup`<!doctype html>
+${new Markup(SIGNATURE)}
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+${head}
+<title>${title}</title>
+</head>
+<body>
+${header}
+${nav}
+<main>
+${sections.map((section) => markup`${section}\n`)}</main>
+${footer}${end}
+</body>
+</html>`.source;
 }

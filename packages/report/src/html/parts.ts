@@ -38,4 +38,17 @@ export function rows(items: readonly Content[]): Content {
   return items.length > 0 && markup`<div class="rows">${items}</div>`;
 }
 
+/** Parts of a whole, side by side. Drawn as SVG, since the live page's policy allows no `style` attribute. */
+export function bar(name: string, parts: readonly { look: string; size: number }[], whole: number): Markup {
+  const percent = (size: number): string => `${((100 * size) / (whole || 1)).toFixed(1)}%`;
+  const rects = parts.map(({ look, size }, at) => {
+    const before = parts.slice(0, at).reduce((sum, part) => sum + part.size, 0);
+    return (
+      size > 0 &&
+      markup`<rect class="${look}" x="${percent(before)}" width="${percent(size)}" height="100%"/>`
+    );
+  });
+  return markup`<svg class="${name}" aria-hidden="true">${rects}</svg>`;
+}
+
 export const code = (text: string): Markup => markup`<code>${text}</code>`;

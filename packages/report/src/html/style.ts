@@ -31,7 +31,11 @@ pre { padding: 12px; font-size: 12px; white-space: pre-wrap }
 /* The reversed direction makes a log open scrolled to its end, where its result is. */
 .log { display: flex; flex-direction: column-reverse; margin: 6px 0; max-height: 420px; overflow: auto; border-radius: 6px; background: var(--page) }
 .id { display: inline-block }
-.quote, dd { white-space: pre-line }
+.quote { white-space: pre-wrap }
+dd { white-space: pre-line }
+a { color: inherit; text-decoration: none }
+p > a:hover { text-decoration: underline }
+:focus-visible { outline: 2px solid var(--busy); outline-offset: 2px }
 nav { display: flex; flex-wrap: wrap; gap: 0 18px; margin-top: 24px; padding: 6px 0; border-block: 1px solid var(--rule); font-size: 13px }
 nav a { padding: 4px 0; color: var(--busy); text-decoration: none }
 nav a:hover { text-decoration: underline }
@@ -48,14 +52,14 @@ h1 svg { flex: none; width: 1em }
 h1 circle { fill: var(--ink) }
 h1 path { fill: none; stroke: var(--page); stroke-width: 2.2; stroke-linecap: round; stroke-linejoin: round }
 .goal { max-width: 42em; font-size: 20px; line-height: 1.4 }
-.progress, .meter { display: flex; height: 8px; overflow: hidden; border-radius: 4px }
-.progress { gap: 2px; margin: 24px 0 10px }
-.progress i, .meter i { background: var(--ink) }
-.progress .quiet, .meter { background: var(--rule) }
+.progress, .meter { display: block; width: 100%; height: 8px; border-radius: 4px; background: var(--rule) }
+.progress { margin: 24px 0 10px }
+.progress rect, .meter rect { fill: var(--ink) }
+.progress .quiet { fill: none }
 .meter { margin: 8px 0 4px }
 .meter .reserved { opacity: .35 }
-.figures { display: flex; flex-wrap: wrap; gap: 14px 44px; margin-top: 24px; color: var(--dim); font-size: 13px }
-.figures b { display: block; color: var(--text); font-size: 22px; line-height: 1.25 }
+.figures { display: flex; flex-wrap: wrap; gap: 14px 40px; margin-top: 24px; color: var(--dim); font-size: 13px }
+.figures b { display: block; color: var(--text); font-size: 22px; line-height: 1.25; font-variant-numeric: tabular-nums }
 
 section { margin-top: 40px; scroll-margin-top: 16px }
 h2 { margin-bottom: 10px; font-size: 18px; letter-spacing: -.01em }
@@ -65,6 +69,11 @@ figure { padding: 20px }
 .notice b { color: var(--ink) }
 .notice summary { padding: 3px 0 }
 .notice details ul { margin: 0 0 6px 14px; list-style: none; padding: 0 }
+
+.look { margin-bottom: 10px; padding: 12px 18px; border: 1px solid var(--rule); border-left: 4px solid var(--ink); border-radius: 10px; background: var(--card) }
+.look .tag { margin-right: 4px }
+.look > p + p { margin-top: 6px; font-size: 14px }
+.look .quote, .task .quote { max-height: 24em; overflow: auto }
 
 .rows > * { padding: 11px 18px }
 .rows > * + * { border-top: 1px solid var(--rule) }
@@ -78,14 +87,41 @@ figure { padding: 20px }
 .steps article { margin-top: 6px }
 .number { flex: none; min-width: 24px; color: var(--dim); font: 12px var(--mono) }
 .title { flex: 1 }
-.tags { display: flex; gap: 6px }
-.task { margin: 10px 0 2px 34px; scroll-margin-top: 72px }
+.tags { display: flex; gap: 6px; align-items: baseline }
+.tasks { margin-top: 16px }
+.tasks .title { min-width: 0 }
+.gist { display: block; overflow: hidden; color: var(--dim); font-size: 13px; text-overflow: ellipsis; white-space: nowrap }
+[open] > summary .gist { display: none }
+.counts { margin-right: 4px; font: 12px var(--mono); white-space: nowrap }
+.counts > * { color: var(--ink) }
+h3 { margin: 18px 0 6px; color: var(--dim); font-size: 11px; letter-spacing: .06em; text-transform: uppercase }
+.proof, .task article + article { margin: 8px 0 }
+.story { margin-top: 14px }
+.story summary { color: var(--dim); font-size: 13px }
+.story article { margin-top: 6px }
+.quiet .result { color: var(--text) }
+.task { margin: 4px 0 6px 34px; font-size: 14px; scroll-margin-top: 72px }
 .criterion { margin-bottom: 10px; padding-left: 12px; border-left: 2px solid var(--ink); font-size: 14px }
 .criterion > * + * { margin-top: 3px }
 .result { color: var(--ink) }
 article, dl { display: grid; gap: 2px 14px; align-items: baseline }
 article { grid-template-columns: 150px minmax(0, 1fr) }
 dl { grid-template-columns: 130px minmax(0, 1fr); margin-top: 6px; font-size: 14px }
+
+.diff { margin: 6px 0 10px; overflow: hidden; border: 1px solid var(--rule); border-radius: 8px; font: 12px/20px var(--mono) }
+.diff > * + *, .hunk, .diff p { border-top: 1px solid var(--rule) }
+.diff summary, .diff .line { display: flex; gap: 8px; align-items: baseline; padding: 6px 12px; background: var(--page); outline-offset: -2px }
+.diff summary::before { content: "›"; color: var(--dim) }
+.diff [open] > summary::before { rotate: 90deg }
+.diff .tag { font-size: 11px }
+.diff p { padding: 8px 12px }
+.hunk + .hunk { border-top: 6px double var(--rule) }
+.block { content-visibility: auto; contain-intrinsic-size: auto 2000px }
+[data-line] { position: relative; padding: 0 10px 0 9ch; text-indent: -1ch; white-space: pre-wrap; tab-size: 4 }
+[data-line]::before { content: attr(data-line); position: absolute; left: 0; width: 6.5ch; color: var(--dim); text-align: right }
+.add { --ink: var(--good) } .del { --ink: var(--bad) } .note { color: var(--dim) }
+.add, .del { background: color-mix(in srgb, var(--ink) 11%, var(--card)) }
+mark { border-radius: 2px; background: color-mix(in srgb, var(--ink) 28%, var(--card)); color: inherit }
 
 .graph { display: block; max-width: 100%; margin: auto }
 .edge { fill: none; stroke: var(--edge); stroke-width: 1.25 }
@@ -120,7 +156,7 @@ figure text { fill: var(--ink, var(--dim)); font-size: 11px }
   .wide { display: none }
   .narrow { display: block }
   figure { padding: 14px }
-  .rows > *, .notice { padding-inline: 14px }
+  .rows > *, .notice, .look { padding-inline: 14px }
   .tags { flex-direction: column; align-items: end; gap: 3px }
   .task { margin-left: 0 }
   dd + dt { margin-top: 6px }

@@ -12,6 +12,7 @@ import {
   spaced,
   trustOf,
 } from "../model/wording.ts";
+import { changes, lookLine } from "./changes.ts";
 import { amendments, decisions, escalations, handoffs, spend, timeline } from "./history.ts";
 import { bullet, firstOf, folded, table, text } from "./text.ts";
 
@@ -40,16 +41,13 @@ function documentOf(report: Report, most: number): string {
     blocks[0] ? [`### ${title}`, ...blocks] : [];
   const list = (items: readonly string[]): string[] =>
     firstOf(items, most, (shown) => [shown.map(bullet).join("\n")]);
-  const problems = [
-    ...report.findings.map(({ message, next }) => `${message} Next: ${next}`),
-    ...report.blockers,
-  ];
   return [
     `## ${SIGNS[report.verdict]} ${headline(report)}`,
     `**Goal:** ${text(report.goal)}`,
     `${text(report.plan)}: ${progressText(report)}${report.review?.state === "clean" ? " The last review is clean." : ""}`,
     ...(report.verdict === "complete" ? [] : [`**Next:** ${text(report.next)}`]),
-    ...section("Needs attention", list(problems)),
+    ...section("Needs a look", list(report.attention.map(lookLine))),
+    ...section("What changed", changes(report, most)),
     ...section(
       "Caveats",
       caveatGroups(report).flatMap(([title, messages]) =>

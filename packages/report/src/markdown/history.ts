@@ -16,7 +16,7 @@ import {
   spendText,
   timeOf,
 } from "../model/wording.ts";
-import { bullet, firstOf, folded, table } from "./text.ts";
+import { firstOf, folded, nested, table } from "./text.ts";
 
 export function timeline(report: Report, most: number): string[] {
   const steps = stepsOf(report);
@@ -83,8 +83,3 @@ function handoffLines(handoff: Handoff): string[] {
 }
 
 const lineOf = ([term, values]: Fact): string => `${term}: ${values.join("; ")}`;
-
-/** Each item is a bullet, with its other lines as bullets below it. */
-function nested(items: readonly string[][], most: number): string[] {
-  return firstOf(items, most, (shown) => [shown.map((lines) => lines.map(bullet).join("\n  ")).join("\n")]);
-}

@@ -32,3 +32,8 @@ export function firstOf<T>(items: readonly T[], most: number, draw: (shown: T[])
     rest > 0 ? [`_${countOf(rest, "more is", "more are")} in the full report: \`dwp report\`._`] : [];
   return [...draw(items.slice(0, most)), ...more];
 }
+
+/** Each item is a bullet, with its other lines as bullets below it. */
+export function nested(items: readonly string[][], most: number): string[] {
+  return firstOf(items, most, (shown) => [shown.map((lines) => lines.map(bullet).join("\n  ")).join("\n")]);
+}

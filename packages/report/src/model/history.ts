@@ -17,6 +17,10 @@ export function stepsOf(report: Report): Step[] {
       step(run.started, run.task, `agent on ${run.account}: ${outcomeOf(run)}`),
     ),
     ...report.gates.flatMap((gate) => step(gate, gate.task, gateTitle(gate))),
+    ...report.reviews.flatMap((one) =>
+      step(one, one.task, `${one.task ? "review" : "Final Review"}: ${one.state}`),
+    ),
+    ...report.instructions.flatMap((one) => step(one, one.task, `${one.by} said: ${one.text}`)),
     ...report.handoffs.flatMap((one) => step(one.recorded, null, handoffTitle(one))),
     ...report.epochs.flatMap((one) => step(one, null, epochTitle(one))),
     ...report.amendments.flatMap((one) => step(one, null, amendmentTitle(one))),

@@ -1,7 +1,7 @@
 /* What `dwp report --format json` prints, and all that the two renderers know of a plan. */
 import type { Trust } from "@dwp/contract";
 import type { Delegation } from "@dwp/delegation";
-import type { TaskState } from "@dwp/ledger";
+import type { ProofStrength, TaskState } from "@dwp/ledger";
 import type { InvariantStanding } from "@dwp/ledger/queries";
 import type { Finding, Note } from "@dwp/outcomes";
 import type { Instant } from "@dwp/wire";
@@ -21,6 +21,8 @@ export interface Report {
   readonly from: Instant | null;
   readonly to: Instant | null;
   readonly verdict: ReportState;
+  /** What a person should look at, the most pressing first. */
+  readonly attention: readonly Look[];
   /** What `dwp verify` finds wrong. */
   readonly findings: readonly Finding[];
   readonly blockers: readonly string[];
@@ -33,6 +35,9 @@ export interface Report {
   readonly budget: readonly Spend[];
   readonly gates: readonly GateRun[];
   readonly agent_runs: readonly AgentRun[];
+  readonly reviews: readonly Review[];
+  readonly setbacks: readonly Setback[];
+  readonly instructions: readonly Instruction[];
   readonly handoffs: readonly Handoff[];
   readonly epochs: readonly Epoch[];
   readonly amendments: readonly Amendment[];
@@ -49,15 +54,88 @@ export interface Moment {
   readonly at: Instant;
 }
 
+export interface Look {
+  /**
+   * `problem`: the records do not verify. `question`: it waits for an answer. `stopped`: for `dwp redo`. `parked`: for the
+   * next run. `obstacle`: anything else that stops work. The last three are about the work itself.
+   */
+  readonly kind: "problem" | "question" | "stopped" | "parked" | "obstacle" | "finding" | "doubt" | "proof";
+  readonly task: string | null;
+  readonly message: string;
+  /** The command that deals with it. */
+  readonly next: string | null;
+  /** Of the escalation, if it is one. */
+  readonly seq: number | null;
+}
+
 export interface TaskReport {
   readonly id: string;
   readonly title: string;
+  readonly description: string | null;
   readonly state: TaskState;
   readonly after: readonly string[];
   /** Of its newest attempt. */
   readonly started: Moment | null;
   readonly done: Moment | null;
   readonly criteria: readonly Evidence[];
+  /** The last message of the last agent that finished it. It proves nothing. */
+  readonly summary: string | null;
+  /** Null until it is done. */
+  readonly proof: ProofStrength | null;
+  /** The evidence for each doubt that nobody has accepted. */
+  readonly doubts: readonly string[];
+  /** Oldest first. A task that was sent back after its merge has several. */
+  readonly changes: readonly Change[];
+}
+
+/** `git diff FROM TO` shows it whole. */
+export interface Change {
+  readonly from: string;
+  readonly to: string;
+  /** `unmerged`: on the task's branch. `by_hand`: all that changed in the checkout between its start and its last check. */
+  readonly kind: "merged" | "unmerged" | "by_hand";
+  readonly files: readonly ChangedFile[];
+}
+
+export interface ChangedFile {
+  /** From the top of the repository. */
+  readonly path: string;
+  readonly renamed_from: string | null;
+  readonly status: "added" | "changed" | "deleted";
+  /** Null for a binary file. */
+  readonly lines: { readonly added: number; readonly removed: number } | null;
+  /** Null if they were not read. */
+  readonly hunks: readonly Hunk[] | null;
+}
+
+export interface Hunk {
+  readonly old_start: number;
+  readonly new_start: number;
+  /** Its lines, each led by `+`, `-` or a space. */
+  readonly text: string;
+}
+
+export interface Review extends Moment {
+  /** Null for the Final Review. */
+  readonly task: string | null;
+  readonly state: string;
+  readonly finding: string;
+  /** The reviewer's run, whose `message` has all that it found. */
+  readonly run: string | null;
+}
+
+/** Work that went back to an agent. */
+export interface Setback extends Moment {
+  readonly task: string;
+  readonly cause: string;
+  readonly detail: string | null;
+}
+
+/** What a person said with `dwp tell` or `dwp redo`. */
+export interface Instruction extends Moment {
+  readonly task: string;
+  readonly by: string;
+  readonly text: string;
 }
 
 export interface Evidence {
@@ -114,6 +192,11 @@ export interface AgentRun {
   readonly started: Moment;
   readonly ended: Moment | null;
   readonly cost_usd: number | null;
+  readonly tokens: number | null;
+  /** Why it did not finish. */
+  readonly reason: string | null;
+  /** Its last message. */
+  readonly message: string | null;
 }
 
 export interface Handoff {
@@ -176,6 +259,8 @@ export interface Decision extends Moment {
 export interface Escalation extends Moment {
   readonly task: string | null;
   readonly class: string;
+  /** What it is about, where dwp itself asked. */
+  readonly topic: string | null;
   readonly question: string;
   readonly answer: {
     readonly text: string;

@@ -212,6 +212,12 @@ export function durationOf(from: Instant, to: Instant): string {
   return minutes > 0 ? `${minutes} min ${seconds % 60} s` : `${seconds} s`;
 }
 
+/** The first line of a message that is not a heading. */
+export function gistOf(message: string): string {
+  const lines = message.split("\n").filter((line) => line.trim());
+  return shortened((lines.find((line) => !line.startsWith("#")) ?? lines[0] ?? "").trim(), 200);
+}
+
 export function shortened(text: string, length: number): string {
   return cut(text, length) === text ? text : `${cut(text, length - 1)}…`;
 }

@@ -1,28 +1,41 @@
 import { delegationFold } from "@dwp/delegation";
-import { redactSecrets } from "@dwp/io";
 import { openPlan, type Plan, type PlanRef } from "@dwp/ledger";
 import { invariantStandings, liveApproval } from "@dwp/ledger/queries";
 import { envOf } from "@dwp/ledger/rules";
 import { type Note, verifyPlan } from "@dwp/outcomes";
 import { resourceFold } from "@dwp/resources";
-import { printable } from "@dwp/wire";
 import { type Invariant, REPORT_SCHEMA, type Report, type ReportState } from "../model/report.ts";
-import { type PlanSummary, summarizePlan } from "../status/summary.ts";
+import { isRunFinished } from "../status/next-step.ts";
+import { type PlanSummary, surveyPlan } from "../status/summary.ts";
+import { attentionOf } from "./attention.ts";
+import { changesOf } from "./changes.ts";
+import { withDiffs } from "./diffs.ts";
+import { screened } from "./screen.ts";
 import { spendOf } from "./spend.ts";
-import { agentRunsOf, escalationsOf, handoffsOf } from "./swarm.ts";
+import { agentRunsOf, escalationsOf, handoffsOf, reviewsOf } from "./swarm.ts";
 import { tasksOf } from "./tasks.ts";
 import { emptyTrail, follow } from "./trail.ts";
 
+export interface ReportOptions {
+  /** The tasks whose diffs are read line by line. Default: all, as far as one page can hold them. */
+  readonly diffsOf?: readonly string[];
+}
+
 /** Reads a plan's records into plain data. It takes no lock, runs no check and writes nothing. */
-export async function buildReport(ref: PlanRef): Promise<Report> {
-  const summary = await summarizePlan(ref);
-  const { findings, notes } = await verifyPlan(ref, { complete: summary.complete });
+export async function buildReport(ref: PlanRef, { diffsOf }: ReportOptions = {}): Promise<Report> {
   const trail = emptyTrail();
   const plan = openPlan(ref, {
     folds: [delegationFold, resourceFold],
     visit: (entry) => follow(trail, entry),
   });
+  const { summary, obstacles } = await surveyPlan(plan, ref);
+  const { findings, notes } = await verifyPlan(ref, { complete: summary.complete });
   const env = envOf(ref);
+  const runs = agentRunsOf(plan, trail);
+  const changes = await withDiffs(plan.root, await changesOf(plan, trail), diffsOf);
+  const tasks = tasksOf(plan, { env, runs, changes });
+  const reviews = reviewsOf(trail, runs);
+  const escalations = escalationsOf(plan);
 
   const report: Report = {
     schema: REPORT_SCHEMA,
@@ -35,21 +48,25 @@ export async function buildReport(ref: PlanRef): Promise<Report> {
     from: trail.from,
     to: trail.to,
     verdict: findings.length > 0 ? "unsound" : progressOf(summary),
+    attention: attentionOf({ findings, obstacles, escalations, reviews, tasks }),
     findings,
     blockers: summary.blockers,
     caveats: [...reviewCaveats(plan, summary), ...uncheckedCriteria(plan), ...notes],
     review: summary.review,
-    next: findings[0]?.next ?? summary.next,
-    tasks: tasksOf(plan, env),
+    next: findings[0]?.next ?? (isRunFinished(plan) && !summary.lead ? "dwp land" : summary.next),
+    tasks,
     invariants: invariantsOf(plan),
     budget: spendOf(plan, summary.budget),
     gates: trail.gates,
-    agent_runs: agentRunsOf(plan, trail),
+    agent_runs: runs,
+    reviews,
+    setbacks: trail.setbacks,
+    instructions: trail.instructions,
     handoffs: handoffsOf(plan, trail),
     epochs: trail.epochs,
     amendments: trail.amendments,
     decisions: trail.decisions,
-    escalations: escalationsOf(plan),
+    escalations,
   };
   return screened(report, env);
 }
@@ -85,15 +102,4 @@ function uncheckedCriteria({ contract }: Plan): Note[] {
   return contract.acceptance.criteria
     .filter(({ id }) => !checked.has(id))
     .map(({ id, statement }) => ({ kind: "unchecked", message: `${id}: ${statement}` }));
-}
-
-/** A report is made to be passed on, so every string loses its secrets and control characters here, once. */
-function screened(report: Report, env: NodeJS.ProcessEnv): Report {
-  const known = new Map<string, string>();
-  const screen = (_key: string, value: unknown): unknown => {
-    if (typeof value !== "string") return value;
-    if (!known.has(value)) known.set(value, printable(redactSecrets(value, env).replaceAll("\r\n", "\n")));
-    return known.get(value);
-  };
-  return JSON.parse(JSON.stringify(report, screen));
 }

@@ -8,7 +8,7 @@ import { resolveInside } from "@dwp/io";
 import type { Plan, Escalation as Raised } from "@dwp/ledger";
 import { escalationsOf as recordedEscalations } from "@dwp/ledger/queries";
 import { unlessRefused } from "@dwp/wire";
-import type { AgentRun, Escalation, Handoff, PacketContent } from "../model/report.ts";
+import type { AgentRun, Escalation, Handoff, PacketContent, Review } from "../model/report.ts";
 import type { Trail } from "./trail.ts";
 
 export function agentRunsOf(plan: Plan, trail: Trail): AgentRun[] {
@@ -25,7 +25,25 @@ export function agentRunsOf(plan: Plan, trail: Trail): AgentRun[] {
       status: outcome?.status ?? null,
       ended: state === "launched" ? null : (trail.moments.get(seq) ?? null),
       cost_usd: outcome?.cost_usd ?? null,
+      tokens: outcome?.tokens?.total ?? null,
+      reason: outcome?.reason ?? null,
+      message: outcome?.text.trim() || null,
     };
+  });
+}
+
+/** A verdict is recorded just after its reviewer's run has ended. */
+export function reviewsOf({ reviews }: Trail, runs: readonly AgentRun[]): Review[] {
+  const unclaimed = new Set(runs.filter(({ mode }) => mode === "read_only"));
+  return reviews.map(({ account, ...review }) => {
+    const run = [...unclaimed].findLast(
+      (one) =>
+        one.account === account &&
+        (review.task ?? one.task) === one.task &&
+        (one.ended?.seq ?? Infinity) < review.seq,
+    );
+    if (run) unclaimed.delete(run);
+    return { ...review, run: run?.id ?? null };
   });
 }
 
@@ -45,14 +63,17 @@ export function handoffsOf(plan: Plan, { written, successors }: Trail): Handoff[
 }
 
 export function escalationsOf(plan: Plan): Escalation[] {
-  return recordedEscalations(plan).map(({ seq, ts, task = null, class: kind, question, answer }) => ({
-    seq,
-    at: ts,
-    task,
-    class: kind,
-    question,
-    answer: answer ? answerOf(answer) : null,
-  }));
+  return recordedEscalations(plan).map(
+    ({ seq, ts, task = null, class: kind, topic = null, question, answer }) => ({
+      seq,
+      at: ts,
+      task,
+      class: kind,
+      topic,
+      question,
+      answer: answer ? answerOf(answer) : null,
+    }),
+  );
 }
 
 function answerOf({ text, by, confirmed }: NonNullable<Raised["answer"]>): Escalation["answer"] {

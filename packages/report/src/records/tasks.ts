@@ -1,17 +1,26 @@
 import type { Task } from "@dwp/contract";
-import { type Closure, closuresOf, type Plan, type TaskState, taskStates } from "@dwp/ledger";
+import { type Closure, closuresOf, type Plan, proofOf, type TaskState, taskStates } from "@dwp/ledger";
 import {
   attemptOf,
   controlPairsOf,
   declaredCheck,
   evidenceCountOf,
   latestRunOf,
+  openDoubts,
   type Run,
 } from "@dwp/ledger/queries";
-import type { Evidence, Moment, TaskReport } from "../model/report.ts";
+import type { AgentRun, Change, Evidence, Moment, TaskReport } from "../model/report.ts";
 import { type LogReader, logReader } from "./logs.ts";
 
-export function tasksOf(plan: Plan, env: NodeJS.ProcessEnv): TaskReport[] {
+interface Sources {
+  readonly env: NodeJS.ProcessEnv;
+  readonly runs: readonly AgentRun[];
+  readonly changes: ReadonlyMap<string, readonly Change[]>;
+}
+
+export function tasksOf(plan: Plan, { env, runs, changes }: Sources): TaskReport[] {
+  const finished = runs.filter(({ mode, status }) => mode !== "read_only" && status === "finished");
+  const summaries = new Map(finished.map(({ task, message }) => [task, message]));
   const states = taskStates(plan);
   const readLog = logReader(plan.dir, evidenceCountOf(plan), env);
   return plan.index.order.map((task) => {
@@ -23,11 +32,16 @@ export function tasksOf(plan: Plan, env: NodeJS.ProcessEnv): TaskReport[] {
     return {
       id: task.id,
       title: task.title,
+      description: plan.policy.tasks?.[task.id]?.description ?? null,
       state,
       after: task.prerequisites,
       started: attempt ? { seq: attempt.startSeq, at: attempt.startedAt } : null,
       done: state === "done" && last ? momentOf(last) : null,
       criteria: [...closures.values()].map((closure) => evidenceOf(plan, task, closure, readLog)),
+      summary: summaries.get(task.id) ?? null,
+      proof: proofOf(plan, task) ?? null,
+      doubts: openDoubts(plan, task.id).map(({ evidence }) => evidence),
+      changes: changes.get(task.id) ?? [],
     };
   });
 }

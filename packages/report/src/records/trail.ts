@@ -1,10 +1,20 @@
 import { succession } from "@dwp/handoff/internal";
 import type { Entry } from "@dwp/journal";
-import { handoffAccepted, handoffWritten } from "@dwp/ledger/internal";
+import { handoffAccepted, handoffWritten, personTold, taskDone, workMerged } from "@dwp/ledger/internal";
 import { decisionMade } from "@dwp/mail/internal";
 import { IN_PLACE_RUN } from "@dwp/resources/internal";
+import { findingIn, reviewMark, sentBack } from "@dwp/runner/internal/watch";
 import type { Instant } from "@dwp/wire";
-import type { Amendment, Decision, Epoch, GateRun, Moment } from "../model/report.ts";
+import type {
+  Amendment,
+  Decision,
+  Epoch,
+  GateRun,
+  Instruction,
+  Moment,
+  Review,
+  Setback,
+} from "../model/report.ts";
 
 /** The history that the ledger's own index forgets, since no rule needs it. */
 export interface Trail {
@@ -14,6 +24,13 @@ export interface Trail {
   readonly epochs: Epoch[];
   readonly amendments: Amendment[];
   readonly decisions: Decision[];
+  readonly reviews: (Omit<Review, "run"> & { readonly account: string | undefined })[];
+  readonly setbacks: Setback[];
+  readonly instructions: Instruction[];
+  /** By task: the merge that it was last completed on, and those before it. */
+  readonly merges: Map<string, Merge[]>;
+  /** By task: a merge that it has not been completed on. */
+  readonly candidates: Map<string, Merge>;
   /** By packet. */
   readonly written: Map<string, Moment>;
   readonly successors: Map<string, string | undefined>;
@@ -21,6 +38,11 @@ export interface Trail {
   readonly inPlace: Map<string, { readonly account: string; readonly started: Moment }>;
   /** By seq, for each event that may end an agent's run. */
   readonly moments: Map<number, Moment>;
+}
+
+export interface Merge {
+  readonly commit: string;
+  readonly onto?: string | undefined;
 }
 
 export function emptyTrail(): Trail {
@@ -31,6 +53,11 @@ export function emptyTrail(): Trail {
     epochs: [],
     amendments: [],
     decisions: [],
+    reviews: [],
+    setbacks: [],
+    instructions: [],
+    merges: new Map(),
+    candidates: new Map(),
     written: new Map(),
     successors: new Map(),
     inPlace: new Map(),
@@ -61,6 +88,7 @@ export function follow(trail: Trail, entry: Entry): void {
   } else if (event.type === "delegation" || mark) {
     trail.moments.set(event.seq, moment);
     followStatement(trail, entry, moment);
+    followWork(trail, entry, moment);
   }
 }
 
@@ -84,4 +112,31 @@ function followStatement(trail: Trail, entry: Entry, moment: Moment): void {
   if (accepted) trail.successors.set(accepted.packet, accepted.by);
   const began = IN_PLACE_RUN.read(entry);
   if (began) trail.inPlace.set(began.id, { account: began.account, started: moment });
+}
+
+function followWork(trail: Trail, entry: Entry, moment: Moment): void {
+  const { event } = entry;
+  const review = entry.mark?.review ? reviewMark.read(entry) : undefined;
+  if (review && event.type === "observation") {
+    const { task = null, review: state, account } = review;
+    trail.reviews.push({ ...moment, task, state, finding: findingIn(event.statement, review), account });
+  }
+  const setback = sentBack.read(entry);
+  if (setback)
+    trail.setbacks.push({
+      ...moment,
+      task: setback.task,
+      cause: setback.cause,
+      detail: setback.detail ?? null,
+    });
+  const told = personTold.read(entry);
+  if (told)
+    trail.instructions.push({ ...moment, task: told.task, by: event.actor.identity, text: told.text });
+
+  const merged = workMerged.read(entry);
+  if (merged) trail.candidates.set(merged.task, merged);
+  const task = taskDone.read(entry)?.task ?? "";
+  const accepted = trail.candidates.get(task);
+  if (accepted) trail.merges.set(task, [...(trail.merges.get(task) ?? []), accepted]);
+  trail.candidates.delete(task);
 }

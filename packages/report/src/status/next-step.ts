@@ -1,11 +1,13 @@
 import { isRunnable, type Task } from "@dwp/contract";
 import { hasWaitingPacket } from "@dwp/handoff";
-import { closuresOf, isPlanComplete, openEscalations, type Plan } from "@dwp/ledger";
+import { closuresOf, type Escalation, isPlanComplete, openEscalations, type Plan } from "@dwp/ledger";
 import { liftingStep } from "@dwp/ledger/internal";
-import { hasStarted, isCircumstance } from "@dwp/ledger/queries";
+import { declaredPoolOf, hasStarted, isCircumstance, lastStartSeqOf, reviewOf } from "@dwp/ledger/queries";
 import { approvalRefusal, closingStep, recordsRefusal } from "@dwp/ledger/rules";
+import { STOP_TOPIC } from "@dwp/mail/internal";
 import { awaitingIntegration } from "@dwp/runner";
 import { readyTasks } from "@dwp/scheduler";
+import type { LeadSummary } from "./lead.ts";
 
 export interface NextStep {
   /** The task that the step belongs to, if any. */
@@ -20,25 +22,64 @@ export interface TaskStep {
   readonly followsWork: boolean;
 }
 
-/** The one thing to do next. A task under way comes before a new one. */
-export function nextStepOf(plan: Plan): NextStep {
+/** The one thing to do next. A task under way comes before a new one. `lead` is the plan's, unless that is the caller. */
+export function nextStepOf(plan: Plan, lead?: LeadSummary): NextStep {
+  if (lead) return { step: stepUnder(lead, plan) };
   if (plan.history.badLines.length > 0) return { step: "dwp ledger repair" };
   const unapproved = approvalRefusal(plan, "error");
   if (unapproved) return { step: unapproved.next };
-  if (isPlanComplete(plan)) return { step: "dwp verify --complete --rerun" };
+  if (isPlanComplete(plan))
+    return { step: isRunFinished(plan) ? "dwp report" : "dwp verify --complete --rerun" };
 
   const escalations = openEscalations(plan);
-  const asked = escalations.find(({ topic }) => !isCircumstance(topic));
+  const asked = awaitedOf(escalations);
   if (escalations.length > 0 && !asked) return { step: "When what parked the run is over: dwp run" };
 
   const ready = readyTasks(plan).map(({ task }) => plan.index.tasks.get(task) as Task);
   const task = ready.find(({ id }) => hasStarted(plan, id)) ?? ready[0];
   if (task) return { task, step: stepOfTask(plan, task).step };
   if (asked?.resolver && plan.records.blocker) return { step: liftingStep(plan.records.blocker) };
-  if (asked) return { step: `A person answers: dwp answer --seq ${asked.seq} "THE ANSWER"` };
+  if (asked) return { step: answering(asked) };
   return {
     step: "No task can be worked on as the plan stands. Amend it: edit its YAML, then dwp approve",
   };
+}
+
+/** A run records its Final Review, or the lack of one, and then runs every check on the result. */
+export function isRunFinished(plan: Plan): boolean {
+  const isReviewed = (reviewOf(plan)?.seq ?? 0) > (lastStartSeqOf(plan) ?? 0);
+  return (
+    isReviewed &&
+    declaredPoolOf(plan) !== undefined &&
+    openEscalations(plan).length === 0 &&
+    isPlanComplete(plan)
+  );
+}
+
+/** Only the lead may work on the plan. Others may approve, answer and watch. */
+function stepUnder({ name, liveness }: LeadSummary, plan: Plan): string {
+  if (liveness === "gone")
+    return `${name} is gone. To go on: ${declaredPoolOf(plan) ? "dwp run" : "dwp lead takeover --pane NAME"}`;
+  const unapproved = approvalRefusal(plan, "error");
+  if (unapproved) return unapproved.next;
+  const asked = awaitedOf(openEscalations(plan));
+  return asked ? answering(asked) : `Leave the work to ${name}. To watch it: dwp status --watch, or dwp ui`;
+}
+
+/** The other escalations wait for the next run, or for `dwp redo`. */
+export function isQuestion(topic: string | undefined): boolean {
+  return !isCircumstance(topic) && topic !== STOP_TOPIC;
+}
+
+/** What the person is to deal with first. */
+function awaitedOf(open: readonly Escalation[]): Escalation | undefined {
+  return open.find(({ topic }) => isQuestion(topic)) ?? open.find(({ topic }) => topic === STOP_TOPIC);
+}
+
+function answering({ seq, task, topic }: Escalation): string {
+  return topic === STOP_TOPIC
+    ? `When it may go on: dwp redo ${task}`
+    : `A person answers: dwp answer --seq ${seq} "THE ANSWER"`;
 }
 
 export function stepOfTask(plan: Plan, task: Task): TaskStep {

@@ -3,19 +3,24 @@ import { describeBadLine, describeTampering } from "@dwp/journal";
 import {
   type Caveat,
   caveatsOf,
+  type Escalation,
   openEscalations,
   openPlan,
   type Plan,
   type PlanRef,
+  type ProofStrength,
+  proofOf,
   type TaskState,
   taskStates,
 } from "@dwp/ledger";
-import { isCircumstance, liveApproval, reviewOf } from "@dwp/ledger/queries";
-import { envOf } from "@dwp/ledger/rules";
+import { isClosed } from "@dwp/ledger/folder";
+import { liveApproval, reviewOf } from "@dwp/ledger/queries";
 import { envelopeReport, holdOf, resourceFold } from "@dwp/resources";
-import { readLead } from "@dwp/succession";
+import { readLive } from "@dwp/runner/internal/watch";
 import { Refusal } from "@dwp/wire";
-import { nextStepOf } from "./next-step.ts";
+import { type RunStatus, runStatusOf } from "../live/run-status.ts";
+import { type LeadSummary, leadOf, otherLead } from "./lead.ts";
+import { isQuestion, nextStepOf } from "./next-step.ts";
 
 /** What `dwp status --json` prints. */
 export interface PlanSummary {
@@ -24,12 +29,16 @@ export interface PlanSummary {
   readonly revision: number;
   readonly approved: boolean;
   readonly complete: boolean;
+  /** `dwp plans close` has retired it. */
+  readonly closed: boolean;
   readonly tasks: readonly TaskSummary[];
   /** What stops work, in words. */
   readonly blockers: readonly string[];
   readonly caveats: readonly Caveat[];
   readonly budget: readonly LimitSummary[];
-  readonly lead: { readonly name: string; readonly epoch: number; readonly liveness: string } | null;
+  readonly lead: LeadSummary | null;
+  /** Null unless `dwp run` is leading the plan from this folder. */
+  readonly run: RunStatus | null;
   readonly review: { readonly state: string; readonly finding: string } | null;
   readonly next: string;
 }
@@ -39,6 +48,8 @@ export interface TaskSummary {
   readonly title: string;
   readonly state: TaskState;
   readonly after: readonly string[];
+  /** Null until it is done. */
+  readonly proof: ProofStrength | null;
 }
 
 export interface LimitSummary {
@@ -53,33 +64,51 @@ export interface LimitSummary {
 }
 
 export async function summarizePlan(ref: PlanRef): Promise<PlanSummary> {
-  const plan = openPlan(ref, { folds: [resourceFold] });
+  return (await surveyPlan(openPlan(ref, { folds: [resourceFold] }), ref)).summary;
+}
+
+/** `obstacles` are the blockers that are not escalations. The plan must have been opened with `resourceFold`. */
+export async function surveyPlan(
+  plan: Plan,
+  ref: PlanRef,
+): Promise<{ summary: PlanSummary; obstacles: string[] }> {
   const { contract } = plan;
   const review = reviewOf(plan);
   const states = taskStates(plan);
   const [budget, lead] = await Promise.all([budgetOf(plan, ref), leadOf(ref)]);
-  return {
+  const isAlive = lead && !(lead instanceof Refusal) && lead.liveness === "alive";
+  const live = isAlive && readLive(plan.dir, lead.epoch);
+  const obstacles = [...obstaclesOf(plan), ...(lead instanceof Refusal ? [lead.message] : [])];
+  const summary: PlanSummary = {
     plan: contract.plan,
     goal: contract.outcome.statement,
     revision: contract.revision,
     approved: liveApproval(plan) !== undefined,
     complete: [...states.values()].every((state) => state === "done"),
-    tasks: contract.tasks.map(({ id, title, prerequisites }) => ({
-      id,
-      title,
-      state: states.get(id) as TaskState,
-      after: prerequisites,
+    closed: isClosed(plan.dir),
+    tasks: contract.tasks.map((task) => ({
+      id: task.id,
+      title: task.title,
+      state: states.get(task.id) as TaskState,
+      after: task.prerequisites,
+      proof: proofOf(plan, task) ?? null,
     })),
-    blockers: [...blockersOf(plan), ...(lead instanceof Refusal ? [lead.message] : [])],
+    blockers: [...obstacles, ...openEscalations(plan).map(waitText)],
     caveats: caveatsOf(plan),
     budget,
     lead: lead instanceof Refusal ? null : lead,
+    run: live ? runStatusOf(plan, live, Date.now()) : null,
     review: review ? { state: review.state, finding: review.finding } : null,
-    next: nextStepOf(plan).step,
+    next: nextStepOf(plan, otherLead(ref, lead)).step,
   };
+  return { summary, obstacles };
 }
 
-function blockersOf(plan: Plan): string[] {
+function waitText({ task = "the plan", class: kind, topic, question }: Escalation): string {
+  return `${task} ${isQuestion(topic) ? "waits for an answer" : "is parked"} (${kind}): ${question}`;
+}
+
+function obstaclesOf(plan: Plan): string[] {
   const { contract, history } = plan;
   const hold = holdOf({ contract, state: history.stateOf(resourceFold) });
   return [
@@ -94,10 +123,6 @@ function blockersOf(plan: Plan): string[] {
           `the limit ${hold.limit} is exhausted; when there is budget again: dwp resources recover --limit ${hold.limit}`,
         ]
       : []),
-    ...openEscalations(plan).map(
-      ({ task = "the plan", class: kind, topic, question }) =>
-        `${task} ${isCircumstance(topic) ? "is parked" : "waits for an answer"} (${kind}): ${question}`,
-    ),
   ];
 }
 
@@ -116,17 +141,4 @@ async function budgetOf({ contract, history, root }: Plan, { env }: PlanRef): Pr
     enforced: row.effective_mode.startsWith("enforced"),
     unmeasurable: row.declared_enforcement === "enforced" && row.effective_mode.startsWith("advisory"),
   }));
-}
-
-/** If the lead store cannot be reached, that is listed as a blocker and the rest is still shown. */
-async function leadOf(ref: PlanRef): Promise<PlanSummary["lead"] | Refusal> {
-  try {
-    const status = await readLead(ref.dir, envOf(ref));
-    return status?.record.lead
-      ? { name: status.record.lead, epoch: status.record.epoch, liveness: status.liveness ?? "unknown" }
-      : null;
-  } catch (error) {
-    if (error instanceof Refusal) return error;
-    throw error;
-  }
 }

@@ -3,9 +3,10 @@ import { type Escalation, openEscalations } from "@dwp/ledger";
 import { startAtCommit, type Transaction } from "@dwp/ledger/internal";
 import { isCircumstance } from "@dwp/ledger/queries";
 import { raise, resolutionOf } from "@dwp/mail/internal";
+import { sentBack } from "@dwp/runner/internal/watch";
 import { type Lead, write } from "../context.ts";
 import type { JournalEffect, Sequel, Setback } from "../rules/effects.ts";
-import { LEAD_ACTOR, sentBack } from "../rules/progress.ts";
+import { LEAD_ACTOR } from "../rules/progress.ts";
 import { retryOrQuestion } from "../rules/setbacks.ts";
 
 type Writer = Pick<Lead, "ref" | "abilities" | "say">;

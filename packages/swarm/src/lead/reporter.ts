@@ -10,6 +10,7 @@ import type { RunView } from "../options.ts";
 import { record } from "../rules/effects.ts";
 import type { Situation } from "../rules/moves.ts";
 import { laneOf, ownerOf } from "../rules/step.ts";
+import { LiveView } from "./live-view.ts";
 
 /** An account's verdict has changed. `successor` is whom a lead on that account has named. */
 const capacitySeen = defineStatement("capacity", () =>
@@ -27,6 +28,7 @@ const LANES_SETTLE_MS = 1000;
 /** Keeps the trail, the lead record and the person up to date with what the lead sees, saying each thing once. */
 export class Reporter {
   readonly #lead: Lead;
+  readonly #view: LiveView;
   readonly #verdicts = new Map<string, `${CapacityVerdict} ${string}`>();
   readonly #reported = new Set<number>();
   #lanes: readonly string[] | undefined;
@@ -35,13 +37,14 @@ export class Reporter {
 
   constructor(lead: Lead) {
     this.#lead = lead;
+    this.#view = new LiveView(lead);
   }
 
   async report(
     { plan, staff, standbys, running: steps }: Situation,
     running: RunView["running"],
   ): Promise<void> {
-    const { leadership, options, say } = this.#lead;
+    const { say } = this.#lead;
     for (const { capacity } of staff.accounts) {
       const isOwnAndLow = capacity.account === staff.reserved && capacity.verdict === "low";
       await this.#noteCapacity(capacity, isOwnAndLow ? standbys[0] : undefined);
@@ -54,12 +57,13 @@ export class Reporter {
     this.#listLanes(
       steps.filter((step) => laneOf(step) === "lane").map((step) => ownerOf(step).slice(0, 128)),
     );
-    options.onView?.({ plan, epoch: leadership.caller.epoch, running, accounts: staff.accounts, standbys });
+    this.#view.see({ plan, running, accounts: staff.accounts, standbys });
   }
 
   noteWait(why: NoAccount | undefined): void {
     if (why && why.message !== this.#waitingFor) this.#lead.say("notice", `waiting: ${why.message}`);
     this.#waitingFor = why?.message;
+    this.#view.waitFor(why?.message);
   }
 
   /** Each change of the lead record wakes every process of the plan, so changes that come close together go as one. */

@@ -11,10 +11,11 @@ import {
   type RecordedDoubt,
 } from "@dwp/ledger/internal";
 import { openDoubts } from "@dwp/ledger/queries";
+import { sentBack } from "@dwp/runner/internal/watch";
 import { cut } from "@dwp/wire";
 import { branchOf } from "@dwp/workspace/internal";
 import { type Effect, type Known, record, say } from "./effects.ts";
-import { doubtsStand, progressOf, sentBack } from "./progress.ts";
+import { doubtsStand, progressOf } from "./progress.ts";
 
 /** A reviewer that gives no ruling is asked once more. */
 const MOST_REVIEWS = 2;

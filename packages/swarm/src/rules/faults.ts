@@ -4,9 +4,10 @@ import type { Plan } from "@dwp/ledger";
 import { attemptOf } from "@dwp/ledger/queries";
 import { howToAllow, SCOPE_TOPIC } from "@dwp/mail/internal";
 import { boundsOf, inScopeOf, scopeRefusal, straysIn, withheldRefusal } from "@dwp/runner/internal";
+import { sentBack } from "@dwp/runner/internal/watch";
 import { isRefusal, type Refusal, someOf } from "@dwp/wire";
 import { type Candidate, type Effect, record, type Setback, say } from "./effects.ts";
-import { progressOf, sentBack, type Turn } from "./progress.ts";
+import { progressOf, type Turn } from "./progress.ts";
 import { wasSerial } from "./runs.ts";
 
 /** The refusals that only a change to the plan can fix. */

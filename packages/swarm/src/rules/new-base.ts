@@ -2,9 +2,9 @@
 import type { Plan } from "@dwp/ledger";
 import { baseMoved, type FailedLanding } from "@dwp/ledger/internal";
 import { isTaskDone, landingOf, openPrerequisites } from "@dwp/ledger/queries";
+import { sentBack } from "@dwp/runner/internal/watch";
 import { someOf } from "@dwp/wire";
 import { type Effect, type HappeningOf, type Known, type Repair, record, say } from "./effects.ts";
-import { sentBack } from "./progress.ts";
 
 export function newBaseDue(plan: Plan): Effect[] {
   const landing = landingOf(plan);

@@ -1,10 +1,11 @@
 /* Where each task stands between its start and its completion. A new lead needs this, git, and nothing else. */
 import type { Actor, Entry, Fold, JournalEvent } from "@dwp/journal";
-import { defineMark, defineStatement, type FactsOf } from "@dwp/journal/internal";
+import { defineStatement, type FactsOf } from "@dwp/journal/internal";
 import type { Plan } from "@dwp/ledger";
 import { agentStarted, checkTried, isAgreement, personTold, stopAsked, taskDone } from "@dwp/ledger/internal";
 import { judgeAgain } from "@dwp/mail/internal";
 import { straysIn } from "@dwp/runner/internal";
+import { reviewMark, sentBack } from "@dwp/runner/internal/watch";
 import * as z from "zod/mini";
 import { CHECK_TOPIC, FINDING_TOPIC, isJudgement } from "./topics.ts";
 
@@ -44,24 +45,6 @@ export const turnEnded = defineStatement("turn-ended", () =>
   }),
 );
 
-export const sentBack = defineStatement("sent-back", () =>
-  z.object({
-    task: z.string(),
-    /** Our own sentence. */
-    cause: z.string(),
-    /** A log's tail or a reviewer's words. */
-    detail: z.optional(z.string()),
-    /** What to do about it. */
-    remedy: z.optional(z.string()),
-    /** It tells the agent of the files that git ignores. */
-    names_hidden: z.optional(z.boolean()),
-    /** The names of the doubts that it tells the agent of. */
-    doubts: z.optional(z.array(z.string())),
-    /** The agent may rightly find nothing to change. */
-    may_stand: z.optional(z.boolean()),
-  }),
-);
-
 /** The task's finished work still has doubts of which its agent was told. */
 export const doubtsStand = defineStatement("doubts-stand", () => z.object({ task: z.string() }));
 
@@ -77,15 +60,6 @@ export const movedInPlace = defineStatement("moved-in-place", () =>
 
 /** The brief of the task's latest agent knows the journal only up to this seq, and the person has spoken since. */
 export const briefedAt = defineStatement("briefed-at", () => z.object({ task: z.string(), seq: z.number() }));
-
-export const reviewMark = defineMark(() =>
-  z.object({
-    review: z.string(),
-    task: z.optional(z.string()),
-    commit: z.string(),
-    account: z.optional(z.string()),
-  }),
-);
 
 export interface LatestReview {
   readonly seq: number;

@@ -2,11 +2,12 @@ import { redactSecrets } from "@dwp/io";
 import type { EventDraft } from "@dwp/journal";
 import type { Plan } from "@dwp/ledger";
 import { criticalReviewOf, escalationsOf } from "@dwp/ledger/queries";
+import { reviewMark } from "@dwp/runner/internal/watch";
 import { cut } from "@dwp/wire";
 import { isRulingDue, rulingsIn } from "./doubts.ts";
 import { type Effect, type HappeningOf, type Known, record, say } from "./effects.ts";
 import { afterCriticalFinalReview } from "./findings.ts";
-import { type LatestReview, progressFold, progressOf, reviewMark } from "./progress.ts";
+import { type LatestReview, progressFold, progressOf } from "./progress.ts";
 import { REVIEW_TOPIC } from "./topics.ts";
 
 export interface ReviewResult {

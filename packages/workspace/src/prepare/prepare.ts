@@ -62,7 +62,7 @@ export async function restore(workspace: Workspace, prepared: Prepared): Promise
 export async function prepare(
   workspace: Workspace,
   supplies: Supplies,
-  { commit, signal }: { commit: string; signal?: AbortSignal },
+  { commit, signal, onSetup }: { commit: string; signal?: AbortSignal; onSetup?(command?: string): void },
 ): Promise<Refusal | undefined> {
   const { repository, path, cwd } = workspace;
   const { recipe, virtualenv } = supplies;
@@ -85,7 +85,11 @@ export async function prepare(
     // No file has changed since the checkout, so git need not read those of the same second again.
     shareIndex(workspace, Date.now() / 1000 + 2);
     const env = workspaceEnv({ top: repository.top, path }, recipe.env, supplies);
-    failure = await runSetup(setup, { cwd, env, shell, folder, confinement, signal }, IN_A_WORKSPACE);
+    failure = await runSetup(
+      setup,
+      { cwd, env, shell, folder, confinement, signal, onSetup },
+      IN_A_WORKSPACE,
+    ).finally(() => onSetup?.());
     outcome = { reads: reads(), ...(await noteLeftovers(workspace, copied)) };
   }
   const config = join(path, ".git/config");
@@ -107,10 +111,16 @@ export async function runSetup(
     folder,
     confinement,
     signal,
-  }: Pick<Recipe, "env" | "shell" | "folder" | "confinement"> & { cwd: string; signal?: AbortSignal },
+    onSetup,
+  }: Pick<Recipe, "env" | "shell" | "folder" | "confinement"> & {
+    cwd: string;
+    signal?: AbortSignal;
+    onSetup?(command: string): void;
+  },
   next = "Fix the command, or what it needs, and try again.",
 ): Promise<Refusal | undefined> {
   for (const command of commands) {
+    onSetup?.(command);
     const run = {
       command: inShell(`exec 2>&1\n${command}`, { shell, folder }),
       cwd,

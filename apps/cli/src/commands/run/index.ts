@@ -1,16 +1,15 @@
 import { DURATION, secondsOf } from "@dwp/authoring";
 import { locatePublished } from "@dwp/cluster/internal";
-import { type RunOptions, runPlan } from "@dwp/swarm";
-import { forecastRun, ordersIn } from "@dwp/swarm/internal";
+import type { RunOptions } from "@dwp/swarm";
+import { forecastRun } from "@dwp/swarm/internal";
 import { shellWord } from "@dwp/wire/shell";
 import { defineCommand } from "../../shell/command.ts";
 import { usageError } from "../../shell/usage.ts";
-import { withAccounts } from "../shared/accounts.ts";
 import { planRef, READ_OPTIONS, stepForPlan } from "../shared/plan.ts";
 import { processName, selfCommand } from "../shared/self.ts";
 import { runDetached } from "./detach.ts";
-import { openDisplay } from "./display.ts";
-import { forecastOutcome, runOutcome } from "./outcome.ts";
+import { forecastOutcome } from "./outcome.ts";
+import { watchedRun } from "./watched.ts";
 
 export const command = defineCommand({
   summary: "Have the pool's agents finish the plan, with nobody at the keyboard",
@@ -60,14 +59,7 @@ export const command = defineCommand({
     if (options["dry-run"]) return forecastOutcome(await forecastRun(ref, settings), resume);
     if (options.detach) return runDetached(ref, settings, session);
 
-    const result = await withAccounts(ref, session, () => {
-      const { onEvent, onView, warn, close } = openDisplay(session);
-      const signal = session.interruption();
-      return runPlan({ ...ref, warn }, { ...settings, signal, onEvent, onView }).finally(close);
-    });
-    // A deputy that was never needed has nothing to add to the log.
-    if (result.outcome === "released" && ordersIn(session.env)?.lead) return undefined;
-    return runOutcome(ref, result, resume, session);
+    return watchedRun(ref, settings, resume, session);
   },
 });
 

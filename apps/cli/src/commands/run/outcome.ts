@@ -8,6 +8,8 @@ import {
   taskStates,
 } from "@dwp/ledger";
 import { reviewOf } from "@dwp/ledger/queries";
+import { STOP_TOPIC } from "@dwp/mail/internal";
+import { recordedUsage, usageText } from "@dwp/report/internal";
 import { resourceFold } from "@dwp/resources";
 import type { RunResult } from "@dwp/swarm";
 import type { Forecast } from "@dwp/swarm/internal";
@@ -16,12 +18,19 @@ import { branchOf } from "@dwp/workspace/internal";
 import { INTERRUPTED, type Outcome, type Session } from "../../shell/command.ts";
 import { stepForPlan } from "../shared/plan.ts";
 import { columns } from "../shared/style.ts";
-import { spendText } from "./view.ts";
+import { leaveReport, proofLines } from "./ending.ts";
 
 const PARKED = 6;
 
 /** `resume` is the command that goes on from here. */
-export function runOutcome(ref: PlanRef, result: RunResult, resume: string, session: Session): Outcome {
+export async function runOutcome(
+  ref: PlanRef,
+  result: RunResult,
+  resume: string,
+  session: Session,
+): Promise<Outcome> {
+  const saved = result.outcome === "done" || result.outcome === "parked" ? await leaveReport(ref) : undefined;
+  const reportLines = saved ? [`Report: ${saved.file}`] : [];
   const plan = openPlan(ref, { folds: [resourceFold] });
   const states = [...taskStates(plan)];
   const tally = `${states.filter(([, state]) => state === "done").length} of ${countOf(states.length, "task")} done`;
@@ -35,6 +44,7 @@ export function runOutcome(ref: PlanRef, result: RunResult, resume: string, sess
     stand_in: result.standIn ?? null,
     tasks: states.map(([id, state]) => ({ id, state })),
     review: review ?? null,
+    report: saved?.file ?? null,
     handed_to: result.outcome === "handed_over" ? result.to : null,
     needs: needs.map(({ seq, class: name, task, question }) => ({
       seq,
@@ -51,7 +61,13 @@ export function runOutcome(ref: PlanRef, result: RunResult, resume: string, sess
 
   switch (result.outcome) {
     case "done":
-      return told(0, ...doneLines(plan, tally, result.verification.notes, result.standIn));
+      return told(
+        0,
+        ...doneLines(plan, tally, result.verification.notes),
+        ...(saved ? proofLines(saved.report) : []),
+        ...reportLines,
+        `Next: ${stepForPlan(landingStep(plan, result.standIn), ref.dir, session)}`,
+      );
     case "handed_over":
       return told(0, `Handed over to ${result.to}, with ${tally}.`);
     case "stopped":
@@ -69,6 +85,7 @@ export function runOutcome(ref: PlanRef, result: RunResult, resume: string, sess
       return told(
         PARKED,
         `Parked, with ${tally}.${result.standIn ? ` The work so far is in ${result.standIn}.` : ""}`,
+        ...reportLines,
         ...needLines(needs, resume, ref, session),
       );
   }
@@ -93,23 +110,21 @@ export function forecastOutcome(forecast: Forecast, resume: string): Outcome {
   return { json: forecast, text: lines.join("\n") };
 }
 
-function doneLines(
-  plan: Plan,
-  tally: string,
-  notes: readonly { message: string }[],
-  standIn?: string,
-): string[] {
+function doneLines(plan: Plan, tally: string, notes: readonly { message: string }[]): string[] {
   const review = reviewOf(plan);
-  const spend = spendText(plan);
+  const spend = usageText(recordedUsage(plan));
   return [
     `Done and verified: ${plan.contract.plan}, ${tally}${spend && `, ${spend}`}.`,
     `REVIEW: ${review?.state}${review?.finding && `: ${review.finding}`}`,
     ...notes.slice(0, 5).map(({ message }) => `Note: ${message}`),
-    ...(notes.length > 5 ? [`dwp verify shows ${countOf(notes.length - 5, "more note")}.`] : []),
-    standIn
-      ? `Next: the work is in ${standIn}, because you are using ${branchOf(plan)}. There: git merge ${standIn}`
-      : `Next: read the work on the branch ${branchOf(plan)}, and merge it.`,
+    ...(notes.length > 5 ? [`The report has ${countOf(notes.length - 5, "more note")}.`] : []),
   ];
+}
+
+function landingStep(plan: Plan, standIn: string | undefined): string {
+  return standIn
+    ? `the work is in ${standIn}, because you are using ${branchOf(plan)}. There: git merge ${standIn}`
+    : `read the report, or the branch ${branchOf(plan)}. Then: dwp land`;
 }
 
 function needLines(
@@ -121,9 +136,11 @@ function needLines(
   const awaited = needs.find(
     ({ task, topic }) => (task !== undefined || topic === undefined) && topic !== "child",
   );
-  const first = awaited
-    ? stepForPlan(`dwp answer --seq ${awaited.seq} "YOUR ANSWER"`, dir, session)
-    : "see to that";
+  const step =
+    awaited?.topic === STOP_TOPIC
+      ? `dwp redo ${awaited.task}`
+      : `dwp answer --seq ${awaited?.seq} "YOUR ANSWER"`;
+  const first = awaited ? stepForPlan(step, dir, session) : "see to that";
   const mayWait = !awaited && needs.some(({ topic }) => topic === "capacity");
   return [
     ...needs.map(({ seq, class: name, task, question }) =>
@@ -131,6 +148,6 @@ function needLines(
     ),
     mayWait
       ? `Next: ${resume} after that, or now with --horizon TIME to have it wait`
-      : `Next: ${needs.length > 0 ? `${first}, then ` : ""}${resume}`,
+      : `Next: ${needs.some(({ topic }) => topic !== "stopped") ? `${first}, then ` : ""}${resume}`,
   ];
 }

@@ -27,6 +27,11 @@ export function installationOf({ cwd, env }: Session): Installation {
   return { script: entryPoint(), version: manifest.version, cwd, env };
 }
 
+/** A file that the build puts beside the program. */
+export function bundledFile(name: string): string {
+  return join(entryPoint(), "..", name);
+}
+
 function entryPoint(): string {
   return realpathSync.native(process.argv[1] as string);
 }

@@ -1,7 +1,8 @@
 import type { TaskSummary } from "@dwp/report";
 import { someOf } from "@dwp/wire";
 import type { Colors } from "../shared/style.ts";
-import { inLookOf, oneLine } from "./text.ts";
+import { oneLine } from "./run.ts";
+import { inLookOf } from "./text.ts";
 
 /** A long chain would otherwise walk off the screen. */
 const MAX_INDENT = 60;

@@ -13,7 +13,7 @@ const REFRESH_MS = 500;
 const CLEAR_SCREEN = "\u001b[H\u001b[2J";
 
 export const command = defineCommand({
-  summary: "Show progress, blockers, budget and lead",
+  summary: "Show progress, what each lane is doing, blockers and budget",
   options: {
     ...READ_OPTIONS,
     graph: { help: "draw the tasks as a graph" },
@@ -49,9 +49,13 @@ async function watch(
   while (!signal.aborted) {
     const summary = await read();
     const page = session.format === "json" ? canonicalJson(summary) : `${render(summary)}\n`;
-    if (page !== shown) process.stdout.write(`${redraws ? CLEAR_SCREEN : ""}${page}\n`);
-    shown = page;
-    if (summary.complete) break;
+    // Where pages pile up, the mere passing of time is no change.
+    const news = redraws
+      ? page
+      : canonicalJson({ ...summary, run: summary.run && { ...summary.run, estimate: null } });
+    if (news !== shown) process.stdout.write(`${redraws ? CLEAR_SCREEN : ""}${page}\n`);
+    shown = news;
+    if (summary.complete && !summary.run) break;
     await pause(REFRESH_MS, undefined, { signal }).catch(() => undefined);
   }
   return undefined;

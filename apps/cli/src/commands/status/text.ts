@@ -1,7 +1,8 @@
 import type { Caveat, TaskState } from "@dwp/ledger";
 import type { LimitSummary, PlanSummary, TaskSummary } from "@dwp/report";
-import { printable, someOf } from "@dwp/wire";
+import { someOf } from "@dwp/wire";
 import { type Colors, widestOf } from "../shared/style.ts";
+import { laneLines, oneLine, runFacts } from "./run.ts";
 
 const LOOKS = {
   done: ["✓", "green"],
@@ -15,10 +16,6 @@ const LOOKS = {
 const TASKS_LISTED = 30;
 const CAVEATS_LISTED = 5;
 
-export function oneLine(text: string): string {
-  return printable(text.replace(/\s+/g, " "));
-}
-
 export function inLookOf(state: TaskState, text: string, colors: Colors): string {
   const [symbol, color] = LOOKS[state];
   return colors[color](`${symbol} ${text}`);
@@ -26,16 +23,20 @@ export function inLookOf(state: TaskState, text: string, colors: Colors): string
 
 /** `tasks` is the middle of the page: the list, or the graph. */
 export function statusText(summary: PlanSummary, tasks: readonly string[], colors: Colors): string {
-  const { plan, goal, revision, lead, review } = summary;
+  const { plan, goal, revision, lead, review, run } = summary;
   const done = summary.tasks.filter(({ state }) => state === "done").length;
   const labelled = (label: string, lines: readonly string[], paint = colors.dim): string[] =>
     lines.map((line, index) => `${paint((index === 0 ? label : "").padEnd(8))} ${oneLine(line)}`);
   return [
     `${colors.bold(plan)}${revision > 1 ? ` (revision ${revision})` : ""}: ${oneLine(goal)}`,
-    `${done} of ${summary.tasks.length} done`,
+    `${done} of ${summary.tasks.length} done${summary.closed ? ", and closed" : ""}`,
     "",
     ...tasks,
     "",
+    ...(run && run.lanes.length > 0
+      ? [colors.dim("Now"), ...laneLines(run.lanes, Date.now(), colors.dim), ""]
+      : []),
+    ...(run ? runFacts(run) : []).flatMap(([label, text]) => labelled(label, [text])),
     ...labelled("Blocked", summary.blockers, colors.red),
     ...labelled("Lead", lead ? [`${lead.name}, epoch ${lead.epoch} (${lead.liveness})`] : []),
     ...labelled("Budget", summary.budget.map(limitText)),
@@ -52,7 +53,7 @@ export function taskLines(tasks: readonly TaskSummary[], colors: Colors): string
     : tasks;
   const width = widestOf(listed.map(({ id }) => id));
   const done = new Set(tasks.flatMap(({ id, state }) => (state === "done" ? [id] : [])));
-  const lines = listed.map(({ id, title, state, after }) => {
+  const lines = listed.map(({ id, title, state, after, proof }) => {
     const awaited =
       state === "waiting"
         ? colors.dim(
@@ -62,7 +63,10 @@ export function taskLines(tasks: readonly TaskSummary[], colors: Colors): string
             )})`,
           )
         : "";
-    return `  ${inLookOf(state, `${id.padEnd(width)}  ${state.replace("_", " ").padEnd(11)}`, colors)}  ${oneLine(title)}${awaited}`;
+    const strength = proof
+      ? colors[proof.level === "weak" ? "yellow" : "dim"](` (${proof.level} proof)`)
+      : "";
+    return `  ${inLookOf(state, `${id.padEnd(width)}  ${state.replace("_", " ").padEnd(11)}`, colors)}  ${oneLine(title)}${awaited}${strength}`;
   });
   return isLong
     ? [...lines, colors.dim(`  ${tasks.length - listed.length} more: --graph and --json show every task`)]

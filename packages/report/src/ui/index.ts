@@ -1,0 +1,3 @@
+// Apart from the rest, so that only `dwp ui` loads an HTTP server.
+
+export { serveUi } from "./server.ts";
