@@ -8,9 +8,15 @@ const ROUTE_FOLDER = /(?<=^|\/)(?:\([^()|/]*\)|\[+\.{3}[\w-]+\]+)/g;
 export function pathMatcher(patterns: readonly string[]): (path: string) => boolean {
   const cleaned = patterns.filter((pattern) => pattern !== "").map((pattern) => clean(folded(pattern)));
   const globs = cleaned.filter(isGlob).map(globMatcher);
+  const literals = new Set(cleaned);
   return (given) => {
     const path = clean(folded(given));
-    return cleaned.some((pattern) => contains(pattern, path)) || globs.some((matches) => matches(path));
+    const names = path.split("/");
+    const places = [".", ...names.map((_, at) => names.slice(0, at + 1).join("/"))];
+    return (
+      places.some((place) => literals.has(place) && contains(place, path)) ||
+      globs.some((matches) => matches(path))
+    );
   };
 }
 

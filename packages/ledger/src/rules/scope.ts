@@ -1,6 +1,6 @@
 /* Which paths work may change. `dwp run`, `dwp delegate` and `dwp done` all judge by this. */
-import { indexContract, ownPathsOf, type Task } from "@dwp/contract";
-import { followsManifest, lockfileAt } from "@dwp/contract/internal";
+import { indexContract, ownPathsOf, policyOf, type Task } from "@dwp/contract";
+import { followsManifest, lockfileAt, perContract } from "@dwp/contract/internal";
 import { pathMatcher } from "@dwp/io";
 import { denied, type Refusal, someOf } from "@dwp/wire";
 import type { Plan } from "../plans/open.ts";
@@ -42,15 +42,19 @@ export function writablePaths({ contract, policy }: Terms, task: Task): string[]
   return [...new Set(ownPathsOf(policy, { ...task, touched_surface }))];
 }
 
+const pathsOfPlan = perContract((contract) => {
+  const { allowed_paths } = contract.scope;
+  const tests = Object.values(policyOf(contract).tasks ?? {}).flatMap((settings) => settings.tests ?? []);
+  return {
+    isAllowed: pathMatcher([...allowed_paths, ...tests]),
+    patterns: [...allowed_paths, ...contract.tasks.flatMap(({ touched_surface }) => touched_surface)],
+  };
+});
+
 /** With no task, it is the scope of the plan as a whole. */
 export function scopeOf(plan: Terms, task?: Task): Scope {
-  const { contract, policy } = plan;
-  const tests = Object.values(policy.tasks ?? {}).flatMap((settings) => settings.tests ?? []);
-  const isAllowed = pathMatcher([...contract.scope.allowed_paths, ...tests]);
-  if (!task) {
-    const surfaces = contract.tasks.flatMap(({ touched_surface }) => touched_surface);
-    return scopeWithin(plan, isAllowed, [...contract.scope.allowed_paths, ...surfaces]);
-  }
+  const { isAllowed, patterns } = pathsOfPlan(plan.contract);
+  if (!task) return scopeWithin(plan, isAllowed, patterns);
   const own = writablePaths(plan, task);
   const isOwn = pathMatcher(own);
   return scopeWithin(plan, (path) => isOwn(path) && isAllowed(path) && !PLAN_RECORDS.test(path), own);

@@ -1,9 +1,11 @@
 import { type Contract, indexContract, isRunnable, policyOf } from "@dwp/contract";
-import { checkAsTyped } from "@dwp/contract/internal";
+import { checkAsTyped, perContract } from "@dwp/contract/internal";
 import { commandsNeededBy } from "./commands.ts";
 
 /** What a plan's writers may run besides everyday commands: its `commands`, all that its checks, `setup` and `suite` run, and dwp. */
-export function commandsOfPlan(contract: Contract): string[] {
+export const commandsOfPlan: (contract: Contract) => string[] = perContract(commandsIn);
+
+function commandsIn(contract: Contract): string[] {
   const { setup = [], suite = [], invariants = {} } = policyOf(contract);
   const { criteria } = indexContract(contract);
   const checks = contract.tasks

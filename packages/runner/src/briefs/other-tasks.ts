@@ -27,13 +27,20 @@ export async function otherTaskSections(plan: Plan, task: Task): Promise<BriefSe
     { title: "What earlier tasks built", quoted: await builtSoFar(plan, task) },
     {
       title: "What may run beside you, in other checkouts",
-      text: fitted(open.filter(runsBeside).map(withPaths), LIST_BYTES),
+      text: listed(open.filter(runsBeside), withPaths),
     },
     {
       title: "What comes later, and is not yours",
-      text: fitted(open.filter((other) => !runsBeside(other)).map(lineOf), LIST_BYTES),
+      text: listed(
+        open.filter((other) => !runsBeside(other)),
+        lineOf,
+      ),
     },
   ];
+}
+
+function listed(tasks: readonly Task[], wordsFor: (task: Task) => string): string {
+  return fitted(tasks.slice(0, LIST_BYTES).map(wordsFor), LIST_BYTES, tasks.length);
 }
 
 /** The last message of a run's agent. */

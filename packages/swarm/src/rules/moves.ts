@@ -132,7 +132,7 @@ function* taskStepsDue(situation: Situation): Generator<Step | NoAccount> {
   const next = beginnings(situation, [...busy, ...finished]);
   const unfinished = begun.filter((task) => !finished.includes(task));
   for (const task of unfinished.filter(({ id }) => hasStarted(plan, id))) yield* next(task) ?? [];
-  const { parallel, serial } = orderOf(plan);
+  const { parallel, serial } = orderOf(plan.contract);
   for (const line of [parallel, serial]) {
     for (const task of line) {
       const steps = isFree(task) && !hasStarted(plan, task.id) ? next(task) : [];

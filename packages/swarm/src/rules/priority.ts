@@ -1,5 +1,6 @@
 /* The order in which tasks are taken. It follows from the contract alone, so it is worked out once. */
-import type { Task } from "@dwp/contract";
+import { type Contract, indexContract, policyOf, type Task } from "@dwp/contract";
+import { perContract } from "@dwp/contract/internal";
 import type { Plan } from "@dwp/ledger";
 
 interface Order {
@@ -10,11 +11,10 @@ interface Order {
   readonly places: ReadonlyMap<string, number>;
 }
 
-const orders = new WeakMap<Plan["contract"], Order>();
+export const orderOf: (contract: Contract) => Order = perContract(orderIn);
 
-export function orderOf({ contract, index, policy }: Plan): Order {
-  const known = orders.get(contract);
-  if (known) return known;
+function orderIn(contract: Contract): Order {
+  const [index, policy] = [indexContract(contract), policyOf(contract)];
   const chains = new Map<string, number>();
   const chainOf = (id: string): number => chains.get(id) ?? 0;
   for (const { id, prerequisites } of index.order.toReversed())
@@ -24,14 +24,12 @@ export function orderOf({ contract, index, policy }: Plan): Order {
     .filter((task) => !isSerial(task))
     .sort((a, b) => chainOf(b.id) - chainOf(a.id));
   const serial = contract.tasks.filter(isSerial);
-  const order = { parallel, serial, places: new Map([...parallel, ...serial].map(({ id }, at) => [id, at])) };
-  orders.set(contract, order);
-  return order;
+  return { parallel, serial, places: new Map([...parallel, ...serial].map(({ id }, at) => [id, at])) };
 }
 
 /** An id that the plan no longer has is left out. */
 export function inOrder(plan: Plan, ids: Iterable<string>, isWanted: (task: Task) => boolean): Task[] {
-  const { places } = orderOf(plan);
+  const { places } = orderOf(plan.contract);
   return [...ids]
     .flatMap((id) => plan.index.tasks.get(id) ?? [])
     .filter(isWanted)
