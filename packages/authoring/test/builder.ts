@@ -8,6 +8,11 @@ import { parsePlanFile } from "../src/file/read.ts";
 
 export const EVERY_FIELD = readFileSync(join(WORKSPACE, "test-fixtures/data/every-field.plan.yaml"), "utf8");
 
+export const NEWER_FIELDS = readFileSync(
+  join(WORKSPACE, "test-fixtures/data/newer-fields.plan.yaml"),
+  "utf8",
+);
+
 const HEADING = newHeading("PLAN_001_test_plan", "Robin", "2026-01-01T00:00:00Z");
 
 /** A plan file whose first task is on line 4. */

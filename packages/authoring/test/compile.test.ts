@@ -11,8 +11,8 @@ import { planFileOf } from "../src/compile/reverse.ts";
 import { slugOf } from "../src/file/names.ts";
 import { writePlanFile } from "../src/file/write.ts";
 import { changedTerms } from "../src/show/terms.ts";
-import { planFileSchema } from "../src/v1.ts";
-import { compiled, EVERY_FIELD, planOf, task } from "./builder.ts";
+import { planFileSchema } from "../src/v2.ts";
+import { compiled, EVERY_FIELD, NEWER_FIELDS, planOf, task } from "./builder.ts";
 
 const contractOf = async (text) => (await compiled(text)).contract;
 
@@ -102,26 +102,42 @@ describePublished("a compiled contract", () => {
   });
 });
 
-test("a contract written as a plan file compiles to the same contract", async () => {
-  const contract = await contractOf(EVERY_FIELD);
-  expect(await contractOf(await writePlanFile(planFileOf(contract)))).toEqual(contract);
-});
+const SAMPLES = [
+  ["v1", EVERY_FIELD, 80],
+  ["v2", NEWER_FIELDS, 50],
+];
 
-test("every edit that changes the contract shows in the difference", async () => {
-  const live = await contractOf(EVERY_FIELD);
-  const unseen = [];
-  let edits = 0;
-  for (const [path, edited] of editsOf(parse(EVERY_FIELD))) {
-    if (!planFileSchema.safeParse(edited).success) continue;
-    const source = { plan: edited, warnings: [], name: "plan.yaml", positionOf: () => ({ line: 1, col: 1 }) };
-    const { contract } = compile(source, live);
-    if (!contract || canonicalJson(contract) === canonicalJson(live)) continue;
-    edits += 1;
-    if (changedTerms(live, contract).length === 0) unseen.push(path);
-  }
-  expect(unseen).toEqual([]);
-  expect(edits).toBeGreaterThan(80);
-});
+test.each(SAMPLES)(
+  "a %s contract written as a plan file compiles to the same contract",
+  async (_name, text) => {
+    const contract = await contractOf(text);
+    expect(await contractOf(await writePlanFile(planFileOf(contract)))).toEqual(contract);
+  },
+);
+
+test.each(SAMPLES)(
+  "every edit that changes a %s contract shows in the difference",
+  async (_name, text, least) => {
+    const live = await contractOf(text);
+    const unseen = [];
+    let edits = 0;
+    for (const [path, edited] of editsOf(parse(text))) {
+      if (!planFileSchema.safeParse(edited).success) continue;
+      const source = {
+        plan: edited,
+        warnings: [],
+        name: "plan.yaml",
+        positionOf: () => ({ line: 1, col: 1 }),
+      };
+      const { contract } = compile(source, live);
+      if (!contract || canonicalJson(contract) === canonicalJson(live)) continue;
+      edits += 1;
+      if (changedTerms(live, contract).length === 0) unseen.push(path);
+    }
+    expect(unseen).toEqual([]);
+    expect(edits).toBeGreaterThan(least);
+  },
+);
 
 describe("parallel", () => {
   const marks = ({ contract }) => contract.tasks.map((each) => each.parallel_safe === true);
