@@ -49,6 +49,7 @@ function check() {
   return z.strictObject({
     ...v1.check().shape,
     report: z.optional(text()),
+    hidden: v1.texts(),
     cwd: z.optional(text()),
     env: z.optional(variables()),
     retries: z.optional(retries()),

@@ -31,6 +31,13 @@ export {
   workExamined,
 } from "./records/examinations.ts";
 export {
+  type HiddenTests,
+  hiddenPathsOf,
+  hiddenTestsFailed,
+  PERSONS_HIDDEN_DIR,
+  TESTERS_HIDDEN_DIR,
+} from "./records/hidden-tests.ts";
+export {
   baseMoved,
   branchedFrom,
   type FailedLanding,

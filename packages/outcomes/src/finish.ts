@@ -4,6 +4,7 @@ import { judgeCompletion } from "@dwp/ledger/internal";
 import { closureOf, findTask, hasStarted, isTaskDone } from "@dwp/ledger/queries";
 import { isRefusal, orThrow } from "@dwp/wire";
 import { completeExamined } from "./doubts/by-hand.ts";
+import { meetHiddenTests } from "./hidden/by-hand.ts";
 import { measureAtStart } from "./start-values.ts";
 import { type ControlResult, runControlWith } from "./trials/control.ts";
 import type { SharedWorkspaces } from "./trials/leg.ts";
@@ -22,8 +23,18 @@ export type Finished = { readonly completed: Completed } | { readonly failed: Fi
 
 /** Runs a task's gates and controls, stopping at the first that fails, then completes it. A refused `complete` throws. */
 export async function finishTask(ref: PlanRef, request: FinishRequest): Promise<Finished> {
+  await meetHiddenTests(ref, request);
   const failed = await runChecks(ref, request);
   return failed ? { failed } : { completed: await completeExamined(ref, request) };
+}
+
+/** For a caller that has run the gates itself. */
+export async function completeGated(
+  ref: PlanRef,
+  request: Pick<FinishRequest, "task" | "signal">,
+): Promise<Completed> {
+  await meetHiddenTests(ref, request);
+  return completeExamined(ref, request);
 }
 
 /** Gives the first gate or control that fails, if one does. */

@@ -1,9 +1,10 @@
 // For dwp's own packages. Any release may change it.
 
-export { completeExamined } from "./doubts/by-hand.ts";
 export { examineWork, signsBetween } from "./doubts/examine.ts";
 export { screenPlanFile } from "./export/screen.ts";
-export { runChecks } from "./finish.ts";
+export { completeGated, runChecks } from "./finish.ts";
+export { hiddenFilesOf, keepTestersFiles, withHiddenFiles } from "./hidden/files.ts";
+export { tryHiddenTests, whichFailed } from "./hidden/trial.ts";
 export { checkOf, type NamedCheck, runKeyOf, settingsOf, suiteOf } from "./named-checks.ts";
 export { saveReceipt } from "./receipt.ts";
 export { recordReview } from "./review.ts";

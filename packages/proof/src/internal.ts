@@ -4,6 +4,7 @@ export { type FileChange, isDependencyFile } from "./diff/change.ts";
 export { changesCheck, changesCode, type SplitChange, splitWork, touchesOnlyTests } from "./diff/sides.ts";
 export { describeSign, signsIn } from "./diff/signs.ts";
 export { type CheckRun, DOUBTS, type Doubt, type DoubtName, type Pairing } from "./doubts/doubt.ts";
+export { failsIn, notPassed, testNamesIn } from "./doubts/hidden.ts";
 export { type CheckJudgement, judgeCheck } from "./doubts/judge.ts";
 export { onlyAddsTests } from "./doubts/lineage.ts";
 export { gatherRuns } from "./doubts/pairings.ts";

@@ -20,6 +20,8 @@ export interface BriefRequest {
   readonly history?: readonly BriefSection[];
   /** Whatever else helps with the work. It follows the plan's context. */
   readonly sections?: readonly BriefSection[];
+  /** They take the place of a reader's or a writer's rules. */
+  readonly ownRules?: readonly string[];
   /** More rules, such as the commands that reach a lead. */
   readonly rules?: readonly string[];
   /** The values of its secret-named variables are blanked. */
@@ -41,7 +43,7 @@ export function composeBrief(plan: Terms, request: BriefRequest): string {
   const assignment =
     request.assignment ?? (isReader ? "Study this task and report what it needs." : undefined);
   const isOfPlan = plan.index.tasks.has(task.id);
-  const own = isReader ? readerRules(plan, place) : writerRules(plan, task, place);
+  const own = request.ownRules ?? (isReader ? readerRules(plan, place) : writerRules(plan, task, place));
   return renderBrief(
     [
       {

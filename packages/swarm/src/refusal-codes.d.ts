@@ -6,6 +6,7 @@ declare module "@dwp/wire/internal/refusal-codes" {
       | "child_not_found"
       | "delegation_open"
       | "file_not_found"
+      | "hidden_test_disputed"
       | "lead_alive"
       | "limit_exceeded"
       | "merge_conflict"

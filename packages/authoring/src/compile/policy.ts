@@ -70,6 +70,7 @@ function checkSettings(check: CheckEntry): Every<CheckPolicy> {
     silent: check.silent,
     expect: check.expect,
     report: check.report,
+    hidden: listOf(check.hidden),
     cwd: check.cwd,
     env: check.env,
     retries: check.retries,

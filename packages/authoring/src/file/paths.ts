@@ -4,7 +4,7 @@ import type { CheckEntry, PlanFile, TaskEntry } from "./schema.ts";
 
 export const PLAN_PATHS = ["paths", "copy", "outputs", "protect", "read"] as const;
 export const TASK_PATHS = ["touches", "tests", "read"] as const;
-const CHECK_PATHS = ["cwd", "report"] as const;
+const CHECK_PATHS = ["cwd", "report", "hidden"] as const;
 
 type Move = (path: string) => string;
 

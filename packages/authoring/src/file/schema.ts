@@ -74,6 +74,10 @@ function task() {
 function check() {
   return z.strictObject({
     ...v1.check().shape,
+    hidden: optional(
+      "test files that the writer never sees: yours, from .dwp/hidden/, or else a tester's",
+      texts(),
+    ),
     report: optional("the JUnit or TAP file, folder or glob to which it writes each test's result", text()),
     cwd: optional("the folder that it runs in", text()),
     env: optional("variables to set for it", variables()),

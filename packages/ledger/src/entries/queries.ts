@@ -13,6 +13,7 @@ export {
   evidenceCountOf,
   flakyChecksOf,
   hasStarted,
+  hiddenTestsOf,
   lastStartSeqOf,
   latestDelegationOf,
   latestObservedRunOf,

@@ -2,6 +2,7 @@ import { type Entry, isReservedStatement, type JournalEvent } from "@dwp/journal
 import { recordCheckHistory } from "./check-history.ts";
 import { recordScrutiny } from "./examinations.ts";
 import { changeAttempt } from "./fold-attempts.ts";
+import { hiddenTestsFailed } from "./hidden-tests.ts";
 import { recordLanding } from "./landings.ts";
 import { invariantMark, isConfirmed, uncontrolledMark } from "./marks.ts";
 import {
@@ -39,6 +40,8 @@ export function recordObservation(records: Records, event: JournalEvent<"observa
     recordHandoff(records, entry);
     recordSteering(records, entry);
     recordScrutiny(records.scrutinies, entry);
+    const hidden = hiddenTestsFailed.read(entry);
+    if (hidden) records.hiddenTests.set(hidden.task, hidden);
     const signed = criterionSignedOff.read(entry);
     if (signed) records.signedOff.set(signed.criterion, seq);
     recordCheckHistory(records.checks, entry);

@@ -30,6 +30,7 @@ export const recordsFold: Fold<Records> = {
     packets: new Map(),
     told: new Map(),
     scrutinies: new Map(),
+    hiddenTests: new Map(),
     signedOff: new Map(),
   }),
   apply,

@@ -2,6 +2,7 @@
 
 import type { FlakyCheck, SuiteRun } from "./check-history.ts";
 import { isEverApproved, isInForce } from "./fold.ts";
+import type { HiddenTests } from "./hidden-tests.ts";
 import type {
   AmendmentRecord,
   Approval,
@@ -113,6 +114,11 @@ export function reviewOf({ records }: Recorded): RecordedReview | undefined {
 /** The critical review of the whole plan that no clean one has followed. A review that broke down clears nothing. */
 export function criticalReviewOf({ records }: Recorded): RecordedReview | undefined {
   return records.critical;
+}
+
+/** The task's hidden tests, as they were when last seen to fail on the old code. */
+export function hiddenTestsOf({ records }: Recorded, taskId: string): HiddenTests | undefined {
+  return records.hiddenTests.get(taskId);
 }
 
 /** The newest declaration of the plan's accounts. */

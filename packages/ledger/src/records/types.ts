@@ -3,6 +3,7 @@ import type { Actor, Payload } from "@dwp/journal";
 import type { Blocker } from "./blocker.ts";
 import type { CheckHistory } from "./check-history.ts";
 import type { Scrutiny } from "./examinations.ts";
+import type { HiddenTests } from "./hidden-tests.ts";
 import type { Landings } from "./landings.ts";
 import type { InvariantMark, PairMark, RunMark } from "./marks.ts";
 
@@ -36,6 +37,8 @@ export interface Records {
   readonly packets: Map<string, "written" | "accepted">;
   /** By task. */
   readonly scrutinies: Map<string, Scrutiny>;
+  /** By task: those that were last seen to fail on the old code. */
+  readonly hiddenTests: Map<string, HiddenTests>;
   /** The criteria of no task that a person has signed off, each with the seq. */
   readonly signedOff: Map<string, number>;
   /** By task, oldest first: what the person has told its agents. */

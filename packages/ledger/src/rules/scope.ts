@@ -44,7 +44,11 @@ export function writablePaths({ contract, policy }: Terms, task: Task): string[]
 
 const pathsOfPlan = perContract((contract) => {
   const { allowed_paths } = contract.scope;
-  const tests = Object.values(policyOf(contract).tasks ?? {}).flatMap((settings) => settings.tests ?? []);
+  const { tasks = {}, checks = {} } = policyOf(contract);
+  const tests = [
+    ...Object.values(tasks).flatMap((settings) => settings.tests ?? []),
+    ...Object.values(checks).flatMap((settings) => settings.hidden ?? []),
+  ];
   return {
     isAllowed: pathMatcher([...allowed_paths, ...tests]),
     patterns: [...allowed_paths, ...contract.tasks.flatMap(({ touched_surface }) => touched_surface)],

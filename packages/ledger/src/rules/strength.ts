@@ -45,7 +45,7 @@ function gradeOf(plan: Plan, task: Task): [ProofStrength["level"], string] {
   if (checks.length === 0) return ["weak", "it rests on a person's word"];
   if (doubts.length > 0) return ["weak", "a doubt about it was accepted"];
   if (excused > 0) return ["weak", "it changed what its check asks for"];
-  if (hidden > 0) return ["strong", needIt(hidden, "hidden")];
+  if (hidden > 0) return ["strong", `it passes ${countOf(hidden, "test")} that its author never saw`];
   if (fixed > 0) return ["strong", needIt(fixed, "existing")];
   if (added > 0) return ["fair", `${needIt(added, "new")}, written by its own author`];
   const unreported = passed === undefined ? "; no test-by-test report" : "";

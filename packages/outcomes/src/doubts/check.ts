@@ -5,6 +5,7 @@ import { git } from "@dwp/io/git";
 import type { Plan, PlanRef } from "@dwp/ledger";
 import { checkSettings, type KeptRun, keepRun, keptRun, type RunSlot } from "@dwp/ledger/internal";
 import { declaredCheck } from "@dwp/ledger/queries";
+import type { TestReport } from "@dwp/proof";
 import {
   type CheckJudgement,
   type CheckRun,
@@ -43,8 +44,7 @@ export interface CheckContext {
 }
 
 export interface CheckFindings extends CheckJudgement {
-  /** How many tests passed, if the runner named them. */
-  readonly passed: number | undefined;
+  readonly report: TestReport | undefined;
   readonly changesCheck: boolean;
 }
 
@@ -77,7 +77,7 @@ export async function examineCheck(
   return {
     ...judgement,
     notes: [...obstacles, ...judgement.notes],
-    passed: after.report?.tests.filter(({ status }) => status === "passed").length,
+    report: after.report,
     changesCheck: split.some(changesCheck),
   };
 }

@@ -5,15 +5,16 @@ import { closuresOf, openPlan, type Plan, type PlanRef } from "@dwp/ledger";
 import {
   type Examination,
   excludedPaths,
+  hiddenPathsOf,
   PATHS_RECORDED,
   pulledPaths,
   startTimeOf,
   transact,
   workExamined,
 } from "@dwp/ledger/internal";
-import { attemptOf, findTask, isTaskDone, scrutinyOf } from "@dwp/ledger/queries";
+import { attemptOf, findTask, hiddenTestsOf, isTaskDone, scrutinyOf } from "@dwp/ledger/queries";
 import { envOf } from "@dwp/ledger/rules";
-import { type Doubt, describeSign, signsIn, touchesOnlyTests } from "@dwp/proof/internal";
+import { type Doubt, describeSign, notPassed, signsIn, touchesOnlyTests } from "@dwp/proof/internal";
 import { cut, orThrow } from "@dwp/wire";
 import { openRepository, type Repository } from "@dwp/workspace";
 import type { SharedWorkspaces } from "../trials/leg.ts";
@@ -52,7 +53,7 @@ export async function examineWork(ref: PlanRef, request: ExamineRequest): Promis
   if (!range || passes.length === 0) return;
 
   const repository = candidate?.shared.pool.repository ?? (await openRepository(plan.root));
-  const isOutput = pathMatcher(excludedPaths(plan));
+  const isOutput = pathMatcher([...excludedPaths(plan), ...hiddenPathsOf(plan.policy, task)]);
   const pulled = candidate
     ? undefined
     : await pulledPaths(plan, attemptOf(plan, task.id)?.began.head, range.to);
@@ -127,18 +128,44 @@ async function judgeEffort(
   };
 }
 
+/** The work may have kept the check from running them. */
+function judgeHidden(
+  plan: Plan,
+  task: Task,
+  checks: readonly CheckFindings[],
+): { doubts: Doubt[]; passed: number } {
+  const hidden = hiddenPathsOf(plan.policy, task).length > 0 ? hiddenTestsOf(plan, task.id) : undefined;
+  if (!hidden) return { doubts: [], passed: 0 };
+  const absent = hidden.reported
+    ? notPassed(
+        hidden.tests,
+        checks.flatMap(({ report }) => report ?? []),
+      )
+    : [];
+  return {
+    doubts: absent.map((subject) => ({
+      name: "test-dropped",
+      subject,
+      evidence: `the hidden test "${subject}" did not run`,
+    })),
+    passed: hidden.tests.length || hidden.paths.length,
+  };
+}
+
 function summarize(
-  { policy }: Plan,
+  plan: Plan,
   { task, changes }: Work,
   checks: readonly CheckFindings[],
   effort: Findings,
   env: NodeJS.ProcessEnv,
 ): Examination {
+  const { policy } = plan;
+  const hidden = judgeHidden(plan, task, checks);
   const isDeclared =
     Boolean(policy.tasks?.[task.id]?.changes_tests) || touchesOnlyTests(task.touched_surface);
   const isMeant = ({ name }: Doubt, { changesCheck }: CheckFindings): boolean =>
     isDeclared && changesCheck && (name === "test-dropped" || name === "check-changed");
-  const all = [...checks.flatMap(({ doubts }) => doubts), ...effort.doubts];
+  const all = [...checks.flatMap(({ doubts }) => doubts), ...effort.doubts, ...hidden.doubts];
   const meant = checks.flatMap((check) => check.doubts.filter((doubt) => isMeant(doubt, check)));
   const excused = policy.doubts ? meant : all;
   const notes = [
@@ -161,18 +188,19 @@ function summarize(
       })),
     notes: [...new Set(notes)].slice(0, PATHS_RECORDED).map((note) => clean(note)),
     excused: excused.length,
-    passed: total(({ passed }) => passed) || undefined,
+    passed:
+      total(({ report }) => report?.tests.filter(({ status }) => status === "passed").length) || undefined,
     fixed: total(({ fixed }) => fixed),
     added: total(({ added }) => added),
-    hidden: 0,
+    hidden: hidden.passed,
     needs_work: checks.some(({ needsWork }) => needsWork),
   };
 }
 
 /** One that adds nothing to what the gates say is left out. */
 async function record(ref: PlanRef, examination: Examination): Promise<void> {
-  const { task, doubts, notes, passed } = examination;
-  const isNews = doubts.length > 0 || notes.length > 0 || passed !== undefined;
+  const { task, doubts, notes, passed, hidden } = examination;
+  const isNews = doubts.length > 0 || notes.length > 0 || passed !== undefined || hidden > 0;
   if (!isNews && !scrutinyOf(openPlan(ref), task)) return;
   await transact(ref, {}, ({ append }) => append(workExamined.draft(examination)));
 }

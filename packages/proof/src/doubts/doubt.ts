@@ -7,7 +7,6 @@ export const DOUBTS = {
   "run-cut-short": "The tests were cut short",
   "dependency-patched": "An installed dependency was edited",
   "nothing-changed": "Nothing was changed",
-  "hidden-test-disputed": "The writer disputes a hidden test",
 } as const;
 
 export type DoubtName = keyof typeof DOUBTS;

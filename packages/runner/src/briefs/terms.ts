@@ -58,7 +58,7 @@ function criterionText({ index, policy }: Terms, task: Task, id: string, check: 
   const statement = [check, `${check} passes`].includes(criterion.statement) ? "" : ` ${criterion.statement}`;
   if (!isRunnable(criterion))
     return paragraphs(statement && `${id}:${statement}`, `A person judges ${id}: ${check}`);
-  const { expect, compare } = policy.checks?.[id] ?? {};
+  const { expect, compare, hidden } = policy.checks?.[id] ?? {};
   const tests = testsOf(policy, task);
   const withTests = tests.length > 0 ? `, given only your ${tests.join(", ")}` : "";
   const bounds = Object.entries(compare ?? {}).map(
@@ -70,6 +70,8 @@ function criterionText({ index, policy }: Terms, task: Task, id: string, check: 
     bullets([
       expect && `Its output must match /${expect}/.`,
       bounds.length > 0 && `The number that it prints must change by ${bounds.join(" and ")}.`,
+      hidden &&
+        `It runs with hidden tests laid over the work, as ${hidden.join(", ")}. Its writer learns only which of them fail, and must not look for them.`,
       isControlled(criterion) && `It must fail on the old code${withTests}.`,
     ]),
   );

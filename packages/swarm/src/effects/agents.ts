@@ -27,6 +27,7 @@ import { writerBrief } from "./brief.ts";
 import { captureLane, laneOf } from "./lanes.ts";
 import { readMail } from "./mail.ts";
 import { packetOfRun, takeUpPacket } from "./packets.ts";
+import { collectTests } from "./tester.ts";
 
 export async function launchWriter(
   lead: Lead,
@@ -107,9 +108,13 @@ export async function endedRun({ ref }: Lead, id: string): Promise<Run> {
 }
 
 /** Every part of it can be repeated, so a new lead collects the turns that the old one left. */
-export async function collectTurn(lead: Lead, effect: EffectOf<"collect_turn">): Promise<Happening> {
+export async function collectTurn(
+  lead: Lead,
+  effect: EffectOf<"collect_turn">,
+): Promise<Happening | undefined> {
   const run = await endedRun(lead, effect.run);
   await readMail(lead);
+  if (run.role === "tester") return void (await collectTests(lead, run));
   const captured = await captureLane(lead, readPlan(lead.ref), run);
   const forced = hasHitLimit(outcomeOf(run)) ? "usage_limit" : effect.handoff;
   const found = await packetOfRun(lead, run, laneOf(lead, run)?.cwd, forced).catch((error) =>

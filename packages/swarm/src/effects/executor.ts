@@ -7,6 +7,7 @@ import { attendAgent, collectTurn, launchWriter, restAccount, stopAgents } from 
 import { clearLocks, clearTasks, closeBranches, openBranches, restoreBranch } from "./branches.ts";
 import { runChild } from "./child.ts";
 import { gate, land, trySetup } from "./gates.ts";
+import { tryHidden } from "./hidden-tests.ts";
 import { writeToJournal } from "./journal.ts";
 import { captureAgain, openLane } from "./lanes.ts";
 import { closeMailbox, readMail } from "./mail.ts";
@@ -15,6 +16,7 @@ import { mergeBase, moveTip } from "./new-base.ts";
 import { acceptLeadPacket } from "./packets.ts";
 import { collectReview, launchReviewer } from "./review.ts";
 import { runSuite } from "./suite.ts";
+import { launchTester } from "./tester.ts";
 import { tryChecks } from "./try-checks.ts";
 import { recheck, rerun, verify } from "./verify.ts";
 
@@ -46,6 +48,8 @@ const PERFORMERS: { readonly [Kind in Effect["kind"]]: Performer<Kind> } = {
   open_lane: openLane,
   try_checks: tryChecks,
   launch_writer: launchWriter,
+  try_hidden: tryHidden,
+  launch_tester: launchTester,
   launch_reviewer: launchReviewer,
   attend: attendAgent,
   collect_turn: collectTurn,

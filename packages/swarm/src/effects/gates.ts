@@ -20,6 +20,7 @@ import { gateOwnerOf } from "../state/merge-queue.ts";
 import { refIn, WHOLE_PLAN } from "./check-workspaces.ts";
 import { remember } from "./commit-checks.ts";
 import { examine } from "./examine.ts";
+import { concealing } from "./hidden-tests.ts";
 import { checkOutFor } from "./lanes.ts";
 import { mergeRefreshed } from "./merge.ts";
 
@@ -47,7 +48,10 @@ export async function gate(lead: Lead, { candidate, failures }: EffectOf<"gate">
         const { failed, workspace } = await runGates(lead, plan, candidate, signal);
         const refreshed = await mergeRefreshed(lead, candidate, workspace);
         if (!failed && !refreshed) await examine(lead, candidate, workspace, signal);
-        return { failed, refreshed };
+        return {
+          failed: failed && !refreshed ? concealing(lead, plan, candidate, failed) : failed,
+          refreshed,
+        };
       });
       const { failed, refreshed } = result;
       const gated = { ...candidate, tree: treeAfterGates(readPlan(lead.ref), task) };

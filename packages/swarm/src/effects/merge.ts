@@ -2,10 +2,11 @@
 import { posix, resolve } from "node:path";
 import { lockfileAt } from "@dwp/contract/internal";
 import type { Plan } from "@dwp/ledger";
+import { hiddenPathsOf } from "@dwp/ledger/internal";
 import { latestObservedRunOf } from "@dwp/ledger/queries";
 import { envOf } from "@dwp/ledger/rules";
 import { boundsOf, inScopeOf, markersRefusal, messagesOf, refreshTermsOf } from "@dwp/runner/internal";
-import { denied, someOf } from "@dwp/wire";
+import { denied, Refusal, someOf } from "@dwp/wire";
 import type { Workspace } from "@dwp/workspace";
 import {
   branchOf,
@@ -23,6 +24,7 @@ import { type Lead, readPlan } from "../context.ts";
 import type { Candidate, EffectOf, Happening, Work } from "../rules/effects.ts";
 import { wasSerial } from "../rules/runs.ts";
 import { refIn } from "./check-workspaces.ts";
+import { withHiddenTests } from "./hidden-tests.ts";
 import { checkOutFor } from "./lanes.ts";
 
 export async function merge(lead: Lead, { task, turn, onto }: EffectOf<"merge">): Promise<Happening> {
@@ -34,7 +36,10 @@ export async function merge(lead: Lead, { task, turn, onto }: EffectOf<"merge">)
   const merged = await mergeWork(repository, { work: head, onto, messages: messagesOf(plan, task, turn.id) });
   const isOfLockfiles = "conflicts" in merged && plan.policy.lockfiles && merged.conflicts.every(lockfileAt);
   const remade = isOfLockfiles ? await remakeLockfiles(lead, plan, work, head, merged.conflicts) : undefined;
-  return afterMerging(plan, work, remade ?? merged);
+  const whole = await withHiddenTests(lead, plan, work, remade ?? merged);
+  return whole instanceof Refusal
+    ? { kind: "work_refused", work, refusal: whole }
+    : afterMerging(plan, work, whole);
 }
 
 /** The candidate with what its checks have refreshed, if they have. */
@@ -93,7 +98,11 @@ function afterMerging(
   work: Work & Pick<Candidate, "refreshed">,
   merged: Merge | Obstacle,
 ): Happening {
-  if ("commit" in merged) return { kind: "merged", candidate: { ...work, ...merged } };
+  if ("commit" in merged) {
+    // Hidden tests are not the writer's doing, and so are not held to its scope.
+    const files = merged.files.filter((path) => !hiddenPathsOf(plan.policy, work.task).includes(path));
+    return { kind: "merged", candidate: { ...work, ...merged, files } };
+  }
   const refusal =
     "markers" in merged
       ? markersRefusal(merged.markers)

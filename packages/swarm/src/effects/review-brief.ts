@@ -2,17 +2,18 @@
 import { join } from "node:path";
 import { descriptorOf } from "@dwp/abilities";
 import type { Task } from "@dwp/contract";
-import { isFile, readText } from "@dwp/io";
+import { isFile, readTail, readText } from "@dwp/io";
 import { git } from "@dwp/io/git";
 import { type Plan, proofOf } from "@dwp/ledger";
 import { describeDoubts, namesOfDoubts } from "@dwp/ledger/internal";
-import { baseOf, criticalReviewOf, openDoubts, scrutinyOf } from "@dwp/ledger/queries";
-import { signsBetween } from "@dwp/outcomes/internal";
+import { baseOf, criticalReviewOf, latestRunOf, openDoubts, scrutinyOf } from "@dwp/ledger/queries";
+import { hiddenFilesOf, signsBetween } from "@dwp/outcomes/internal";
 import type { BriefSection, composeBrief } from "@dwp/runner/internal";
 import { clipped, fitted, summaryOf } from "@dwp/runner/internal/briefs";
 import { cut } from "@dwp/wire";
 import type { Lead } from "../context.ts";
 import { standingDoubts } from "../rules/doubts.ts";
+import { disputeOf } from "../rules/hidden-tests.ts";
 import { progressOf } from "../rules/progress.ts";
 import type { ReviewStep } from "../rules/step.ts";
 import { answersFor } from "./brief.ts";
@@ -42,7 +43,7 @@ export async function reviewAssignment(lead: Lead, plan: Plan, step: ReviewStep)
     return {
       task,
       sections,
-      history: historyOf(plan, task, signs),
+      history: [...historyOf(plan, task, signs), ...disputeSections(plan, task)],
       assignment: `Review the diff below before it is merged. It is meant to: ${task.title}`,
     };
   }
@@ -96,6 +97,26 @@ function doubtsSection(plan: Plan, task: string): BriefSection {
     text: `The checks pass, but dwp's own runs suggest that they were not met honestly. The author was told, and kept the work so. Accept a doubt only if what the task asks for requires it. Before your verdict, write one line for each:\n\n${lines.join("\n")}`,
     quoted: describeDoubts(standing),
   };
+}
+
+function disputeSections(plan: Plan, task: Task): BriefSection[] {
+  const dispute = disputeOf(plan, task.id);
+  if (dispute === undefined) return [];
+  const text = `The work fails its hidden tests, and its author, who cannot see them, holds that one is wrong. Judge the test by the task's words. Before your verdict, write \`DISPUTE: upheld: <what is wrong with the test>\` or \`DISPUTE: rejected: <what the work lacks>\`. The author reads your reason, so quote no test in it.`;
+  const logs = task.gate_intent.flatMap(({ criterion }) => {
+    const { exitCode, evidencePath } = latestRunOf(plan, task.id, criterion) ?? {};
+    return exitCode && evidencePath && isFile(join(plan.dir, evidencePath))
+      ? readTail(join(plan.dir, evidencePath), SECTION_BYTES).toString()
+      : [];
+  });
+  return [
+    { title: "A dispute that you must rule on", text, quoted: dispute },
+    ...hiddenFilesOf(plan, task).files.map(({ path, content }) => ({
+      title: `The hidden ${path}`,
+      quoted: cut(content.toString(), TASKS_BYTES),
+    })),
+    { title: "How the check failed", quoted: logs.join("\n") },
+  ];
 }
 
 function tasksSection(plan: Plan): BriefSection {

@@ -129,6 +129,8 @@ export type Effect =
   | { readonly kind: "open_lane"; readonly step: WorkStep }
   | { readonly kind: "try_checks"; readonly task: Task }
   | { readonly kind: "launch_writer"; readonly step: WorkStep; readonly lane: OpenLane }
+  | { readonly kind: "try_hidden"; readonly task: Task }
+  | { readonly kind: "launch_tester"; readonly step: WorkStep }
   | { readonly kind: "launch_reviewer"; readonly step: ReviewStep }
   | { readonly kind: "attend"; readonly step: WorkStep | ReviewStep; readonly run: Run }
   | { readonly kind: "collect_turn"; readonly run: string; readonly handoff?: Packet["reason"] }
@@ -206,6 +208,13 @@ export type Happening =
   | { readonly kind: "checks_tried"; readonly task: Task; readonly tried: readonly TriedCheck[] }
   /** `flaked` are the failures that a repeat did not have. */
   | { readonly kind: "checks_settled"; readonly flaked: readonly Failure[] }
+  /** `refusal` says why they cannot serve. */
+  | {
+      readonly kind: "hidden_tried";
+      readonly task: Task;
+      readonly isTesters: boolean;
+      readonly refusal?: Refusal;
+    }
   | { readonly kind: "landed"; readonly candidate: Candidate }
   | { readonly kind: "all_done" }
   | { readonly kind: "verified"; readonly verification: Verification }

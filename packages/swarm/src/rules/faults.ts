@@ -15,6 +15,9 @@ export const UNFIXABLE = [
   "tree_changed",
   "tree_changed_during_run",
   "evidence_edited",
+  "hidden_tests_exposed",
+  "hidden_tests_missing",
+  "hidden_tests_pass",
   "start_unmeasured",
 ] as const;
 

@@ -7,6 +7,7 @@ import { afterPassingAgain, isRepeatDue } from "./check-slots.ts";
 import { afterDoubts } from "./doubts.ts";
 import { type Effect, type HappeningOf, type Known, say } from "./effects.ts";
 import { afterAmendment, faultOfMerge, namingLeftOut, refuse, UNFIXABLE } from "./faults.ts";
+import { afterDispute } from "./hidden-tests.ts";
 import { judgementsDue } from "./needs.ts";
 import { failing, queued } from "./queue.ts";
 import { ifToldTooLate } from "./steering.ts";
@@ -21,6 +22,7 @@ const FIXABLE = [
   "setup_failed",
   "doubt_open",
   "escalation_open",
+  "hidden_test_disputed",
   "instructions_amended",
 ] as const;
 
@@ -55,6 +57,7 @@ export function afterRefusal({ plan }: Known, { work, refusal }: HappeningOf<"wo
   const { task } = work;
   if (isRefusal(refusal, "doubt_open")) return [failing(work, afterDoubts(plan, task))];
   if (isRefusal(refusal, "instructions_amended")) return [failing(work, afterAmendment(task))];
+  if (isRefusal(refusal, "hidden_test_disputed")) return [failing(work, afterDispute(task, refusal))];
   // The task is blocked, and the answer brings it back.
   if (isRefusal(refusal, "escalation_open")) return [failing(work, [])];
   const mayNeedPerson = isRefusal(refusal, "criteria_open", "invariant_not_verified");

@@ -12,6 +12,7 @@ import { admitDispatch } from "@dwp/resources";
 import { readinessIn } from "@dwp/scheduler/internal";
 import { instantOf, Refusal } from "@dwp/wire";
 import { faultOfWork } from "./faults.ts";
+import { isTesterDue } from "./hidden-tests.ts";
 import { needOfAccounts, needsOfContract } from "./needs.ts";
 import { inOrder, orderOf } from "./priority.ts";
 import { progressFold, progressOf } from "./progress.ts";
@@ -192,7 +193,9 @@ function stepOfUnfinished(
   const tryStep = isTryDue(plan, task) ? ({ kind: "try", task, place } as const) : undefined;
   if (place === "child") return tryStep ?? { kind: "child", task };
   const pick = writerFor(plan, task, place, staff);
-  return pick instanceof NoAccount ? pick : (tryStep ?? { kind: "work", task, place, account: pick.account });
+  if (pick instanceof NoAccount) return pick;
+  const step = { kind: "work", task, place, account: pick.account } as const;
+  return tryStep ?? (isTesterDue(plan, task) ? { ...step, isTester: true } : step);
 }
 
 function* finalReviewDue({ plan, staff, tip }: Situation): Generator<Step | NoAccount> {

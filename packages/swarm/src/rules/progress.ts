@@ -7,6 +7,7 @@ import { judgeAgain } from "@dwp/mail/internal";
 import { straysIn } from "@dwp/runner/internal";
 import { reviewMark, sentBack } from "@dwp/runner/internal/watch";
 import * as z from "zod/mini";
+import { type HiddenProgress, hiddenChangeIn, testerEnded } from "./hidden-progress.ts";
 import { CHECK_TOPIC, FINDING_TOPIC, isJudgement } from "./topics.ts";
 
 export const turnEnded = defineStatement("turn-ended", () =>
@@ -91,6 +92,7 @@ export interface Progress {
   /** The account whose work last came back. */
   failedOn?: string;
   review?: LatestReview;
+  hiddenTests?: HiddenProgress;
   /** The critical review that no later one has cleared. */
   finding?: string;
   /** The names of the doubts that an agent has been told of. */
@@ -137,6 +139,7 @@ export const progressFold: Fold<SwarmState> = {
       recordReview(state, event, entry);
       recordStatement(state, entry);
       recordSteering(state, entry);
+      recordHiddenTests(state, entry);
     }
   },
 };
@@ -195,6 +198,20 @@ function recordStatement(state: SwarmState, entry: Entry): void {
   }
 }
 
+function recordHiddenTests(state: SwarmState, entry: Entry): void {
+  const [task, change] = hiddenChangeIn(entry) ?? [];
+  if (task && change) changeHidden(edit(state, task), change);
+  const tester = testerEnded.read(entry);
+  if (!tester) return;
+  state.concluded.add(tester.id);
+  edit(state, tester.task).isMidTurn = false;
+}
+
+function changeHidden(progress: Progress, change: (earlier: HiddenProgress) => HiddenProgress): void {
+  const earlier = progress.hiddenTests ?? {};
+  progress.hiddenTests = { ...earlier, ...change(earlier) };
+}
+
 function recordSteering(state: SwarmState, entry: Entry): void {
   const { seq } = entry.event;
   const started = agentStarted.read(entry);
@@ -229,6 +246,7 @@ function recordTurn(state: SwarmState, turn: Turn, { ts, contract_id }: JournalE
   if (account && reason?.startsWith("capacity_")) state.drainedAt.set(account, ts);
   progress.last = turn;
   progress.doubted = undefined;
+  progress.hiddenTests &&= { ...progress.hiddenTests, dispute: undefined };
   progress.capturedUnder = contract_id;
   progress.isMidTurn = false;
   progress.finished = ending === "finished" && !progress.hasUnheardWords ? turn : undefined;
@@ -263,6 +281,9 @@ function recordTaskReview(progress: Progress, review: LatestReview): void {
   if (review.state === "critical") progress.finding = review.statement;
   if (review.state === "clean") progress.finding = undefined;
   progress.doubted &&= { ...progress.doubted, reviews: progress.doubted.reviews + 1 };
+  changeHidden(progress, ({ dispute }) => ({
+    dispute: dispute && { ...dispute, reviews: dispute.reviews + 1 },
+  }));
 }
 
 /** An answer gives the task another turn and another review, unless it only vouches for the work as it is. */
@@ -281,6 +302,7 @@ function recordIntervention(
     event.actor.kind === "helper" || (isJudgement(asked.topic) && isAgreement(event.resolution));
   if (vouches && asked.topic === FINDING_TOPIC && event.actor.kind !== "helper")
     edit(state, asked.task).finding = undefined;
+  if (!vouches) changeHidden(edit(state, asked.task), () => ({ testers: 0 }));
   if (!vouches)
     Object.assign(edit(state, asked.task), {
       finished: undefined,

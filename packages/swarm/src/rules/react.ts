@@ -7,6 +7,7 @@ import { record, say } from "./effects.ts";
 import { faultOfWork } from "./faults.ts";
 import { askingAboutFinding } from "./findings.ts";
 import { afterGate, afterLanding, afterMerge, afterRefusal } from "./gates.ts";
+import { afterHiddenTry, askingAboutDispute } from "./hidden-tests.ts";
 import { afterBaseMerged } from "./new-base.ts";
 import { progressOf, type Turn, turnEnded } from "./progress.ts";
 import { settle } from "./queue.ts";
@@ -22,7 +23,7 @@ import {
 } from "./start-and-end.ts";
 import { setbackOfSuite } from "./suite.ts";
 import { CHILD_TOPIC } from "./topics.ts";
-import { afterTry } from "./tries.ts";
+import { afterTry, triesDue } from "./tries.ts";
 import { afterCapturedAgain, afterLaneOpened, afterLaunch, afterLaunchRefused, afterTurn } from "./turns.ts";
 
 type Rule<Kind extends Happening["kind"]> = (known: Known, happening: HappeningOf<Kind>) => Effect[];
@@ -49,6 +50,7 @@ const RULES: { readonly [Kind in Happening["kind"]]: Rule<Kind> } = {
       : { kind: "ask", question: { task, class: "C1", topic: CHILD_TOPIC, question: failure } },
   ],
   checks_tried: afterTry,
+  hidden_tried: afterHiddenTry,
   checks_settled: (_known, { flaked }) => afterPassingAgain(flaked),
   merged: afterMerge,
   gate_ended: afterGate,
@@ -66,7 +68,12 @@ export function react(known: Known, happening: Happening): Effect[] {
 function afterStepBegun({ plan, tip, queue }: Known, { step }: HappeningOf<"step_begun">): Effect[] {
   switch (step.kind) {
     case "work":
-      return [{ kind: "open_lane", step }];
+      return step.isTester
+        ? [
+            { kind: "start", task: step.task.id, commit: tip },
+            { kind: "launch_tester", step },
+          ]
+        : [{ kind: "open_lane", step }];
     case "review":
       return [{ kind: "launch_reviewer", step }];
     case "conclude":
@@ -74,14 +81,15 @@ function afterStepBegun({ plan, tip, queue }: Known, { step }: HappeningOf<"step
         .filter((run) => run.task === step.task.id)
         .map(collectionOf);
     case "try":
-      return [{ kind: "try_checks", task: step.task }];
+      return triesDue(plan, step.task);
     case "integrate": {
       const { task, onto } = step;
       const turn = progressOf(plan, task.id).finished as Turn;
       return (
         faultOfWork(plan, task, turn) ??
         askingAboutFinding(plan, task.id) ??
-        askingAboutDoubts(plan, task.id) ?? [{ kind: "merge", task, turn, onto }]
+        askingAboutDoubts(plan, task.id) ??
+        askingAboutDispute(plan, task.id) ?? [{ kind: "merge", task, turn, onto }]
       );
     }
     case "settle":

@@ -7,6 +7,7 @@ import { cut } from "@dwp/wire";
 import { isRulingDue, rulingsIn } from "./doubts.ts";
 import { type Effect, type HappeningOf, type Known, record, say } from "./effects.ts";
 import { afterCriticalFinalReview } from "./findings.ts";
+import { afterDisputeReview, isDisputeReviewDue } from "./hidden-tests.ts";
 import { type LatestReview, progressFold, progressOf } from "./progress.ts";
 import { REVIEW_TOPIC } from "./topics.ts";
 
@@ -50,6 +51,7 @@ export function afterReview(known: Known, { step, collected }: HappeningOf<"revi
       task,
     ),
     ...(collected.state === "completed" && state !== "critical" ? acceptances : []),
+    ...(collected.state === "completed" && !isFinal ? afterDisputeReview(known, step.task.id, text) : []),
     ...(isFinal && state === "critical" ? afterCriticalFinalReview(known, finding) : []),
   ];
 }
@@ -65,7 +67,7 @@ function withFindings(result: ReviewResult, more: readonly string[]): ReviewResu
 /** Whether a reviewer, if there is one, should read the task's finished work. */
 export function isTaskReviewDue(plan: Plan, task: string, commit: string): boolean {
   const { review, finding } = progressOf(plan, task);
-  if (isRulingDue(plan, task)) return true;
+  if (isRulingDue(plan, task) || isDisputeReviewDue(plan, task)) return true;
   if (finding === undefined) return plan.policy.review !== "final" && isReviewDue(review, commit);
   return (
     isReviewDue(review, commit) || (review?.state === "incomplete" && review.errors.length < MOST_ERRORS)

@@ -8,6 +8,8 @@ export interface WorkStep {
   readonly task: Task;
   readonly place: LaneKind;
   readonly account: Account;
+  /** The agent writes the task's hidden tests, and none of its work. */
+  readonly isTester?: true;
 }
 
 export interface ReviewStep {

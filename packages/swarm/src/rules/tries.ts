@@ -13,6 +13,7 @@ import { someOf } from "@dwp/wire";
 import { simpleCommands } from "@dwp/wire/shell";
 import { isCache, isManifest } from "@dwp/workspace/internal";
 import { type Effect, type HappeningOf, type Known, say, type TriedCheck } from "./effects.ts";
+import { isHiddenTryDue } from "./hidden-tests.ts";
 import { progressOf } from "./progress.ts";
 import { CHECK_TOPIC } from "./topics.ts";
 
@@ -29,7 +30,15 @@ export function checksToTry(plan: Plan, task: Task): NamedCheck[] {
 }
 
 export function isTryDue(plan: Plan, task: Task): boolean {
-  return !progressOf(plan, task.id).wasTried && checksToTry(plan, task).length > 0;
+  return triesDue(plan, task).length > 0;
+}
+
+export function triesDue(plan: Plan, task: Task): Effect[] {
+  const isUntried = !progressOf(plan, task.id).wasTried && checksToTry(plan, task).length > 0;
+  return [
+    ...(isUntried ? [{ kind: "try_checks", task } as const] : []),
+    ...(isHiddenTryDue(plan, task) ? [{ kind: "try_hidden", task } as const] : []),
+  ];
 }
 
 export function afterTry({ plan, env }: Known, { task, tried }: HappeningOf<"checks_tried">): Effect[] {

@@ -44,9 +44,10 @@ export function afterLaunchRefused(
 }
 
 export function afterLaunch({ plan }: Known, { step, run, briefSeq }: HappeningOf<"launched">): Effect[] {
-  const where = step.kind === "work" && (step.place === "lane" ? "a lane" : "the serial lane");
+  const lane = step.kind === "work" && `works in ${step.place === "lane" ? "a lane" : "the serial lane"}`;
+  const doing = run.role === "tester" ? "writes its hidden tests" : lane;
   return [
-    ...(where ? [say("launch", `${run.account} works in ${where}`, run.task)] : []),
+    ...(doing ? [say("launch", `${run.account} ${doing}`, run.task)] : []),
     // Work is going on again, so what had stopped the plan no longer does.
     ...withdrawing(plan, isCircumstance),
     ...(briefSeq === undefined ? [] : afterBriefing(plan, run.task, briefSeq)),

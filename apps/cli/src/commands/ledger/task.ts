@@ -40,8 +40,8 @@ export const completeCommand = defineCommand({
   exitCodes: { denied: 4 },
   async run(options, session) {
     const request = { task: options.task, signal: session.interruption() };
-    const { completeExamined } = await import("@dwp/outcomes/internal");
-    const { task, criteria, alreadyDone } = await completeExamined(planRef(options, session), request);
+    const { completeGated } = await import("@dwp/outcomes/internal");
+    const { task, criteria, alreadyDone } = await completeGated(planRef(options, session), request);
     return {
       text: `OK: ${task} criteria satisfied: ${criteria.join(", ")}`,
       json: { task, criteria, already_done: alreadyDone },
