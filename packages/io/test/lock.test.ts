@@ -175,7 +175,7 @@ test("a field of the owner that makes no sense neither frees a live lock nor hol
     code: "lock_held",
     message: expect.stringContaining("an unknown writer"),
   });
-  for (const pid of [0, -1])
+  for (const pid of ["7", null])
     expect(await recoveries(heldBy({ pid, epoch_ts: 1 }))).toEqual([
       expect.stringContaining("which is gone"),
     ]);

@@ -66,8 +66,7 @@ function ownerIn(value: unknown): Owner | undefined {
     epoch_ts: value.epoch_ts,
     host: stringOf(value.host) ?? "an unknown host",
     identity: stringOf(value.identity) ?? "an unknown writer",
-    // To the system, zero and below name whole groups of processes.
-    pid: typeof value.pid === "number" && value.pid > 0 ? value.pid : Number.NaN,
+    pid: typeof value.pid === "number" ? value.pid : Number.NaN,
     ts: stringOf(value.ts) ?? "at an unknown time",
     machine_id: stringOf(value.machine_id),
     pid_namespace: stringOf(value.pid_namespace),
