@@ -1,10 +1,8 @@
-import { basename, dirname, resolve } from "node:path";
 import { type Contract, contractId, generationOf, readContract } from "@dwp/contract";
 import { lintContract } from "@dwp/contract/internal";
 import { explained, readJsonFile } from "@dwp/io";
 import { auditJournal, readJournalFile } from "@dwp/journal";
-import { CONTRACTS_DIR, hasContract } from "@dwp/ledger/folder";
-import { revisionDocuments } from "@dwp/ledger/queries";
+import { revisionsBeside } from "@dwp/ledger/queries";
 import { isJsonObject, orThrow, Refusal } from "@dwp/wire";
 import { type CommandGroup, defineCommand, type Outcome } from "../shell/command.ts";
 
@@ -40,7 +38,7 @@ const validateJournal = defineCommand({
     },
   },
   async run(options, _session, [file = ""]) {
-    const contracts = options.contract.flatMap(withOtherRevisions);
+    const contracts = options.contract.flatMap((path) => [...revisionsBeside(path), contractIn(path)]);
     const { counts, findings } = explained("read", file, () =>
       auditJournal(readJournalFile(file), contracts),
     );
@@ -101,11 +99,4 @@ function verdict<T extends { errors: string[]; warnings: string[] }>(facts: T, s
 
 function contractIn(file: string): Contract {
   return orThrow(readContract(readJsonFile(file)));
-}
-
-function withOtherRevisions(file: string): Contract[] {
-  const folder = dirname(resolve(file));
-  const plan = basename(folder) === CONTRACTS_DIR ? dirname(folder) : folder;
-  const others = basename(plan).startsWith("PLAN_") && hasContract(plan) ? revisionDocuments(plan) : [];
-  return [...others.map((document) => orThrow(readContract(document))), contractIn(file)];
 }

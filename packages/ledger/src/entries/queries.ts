@@ -1,5 +1,11 @@
 // What a plan's records say. Nothing here writes.
-export { contractRevisions, liveDocument, revisionDocuments, storedContract } from "../plans/contracts.ts";
+export {
+  contractRevisions,
+  liveDocument,
+  revisionDocuments,
+  revisionsBeside,
+  storedContract,
+} from "../plans/contracts.ts";
 export { landingOf, landingsOf } from "../records/landings.ts";
 export {
   amendmentsInForce,

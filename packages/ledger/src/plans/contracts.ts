@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { type Contract, contractId, readContract } from "@dwp/contract";
 import { explained, readText } from "@dwp/io";
 import { isJsonObject, isRefusal, type JsonDocument, orThrow, parseDocument, Refusal } from "@dwp/wire";
 import { syntaxProblem } from "@dwp/wire/internal";
-import { CONTRACT_FILE, CONTRACTS_DIR, chainFiles } from "./folder.ts";
+import { CONTRACT_FILE, CONTRACTS_DIR, chainFiles, hasContract } from "./folder.ts";
 
 /**
  * Parsed contracts, by path. A lead opens its plan at every step; while the text is unchanged it gets the same
@@ -29,6 +29,14 @@ export function pendingPath(dir: string, revision: number): string {
 export function revisionDocuments(dir: string): JsonDocument[] {
   const chain = chainFiles(dir);
   return (chain.length > 0 ? chain : [join(dir, CONTRACT_FILE)]).map(readContractFile);
+}
+
+/** Every revision of the plan that a contract's file belongs to; none if it lies in no plan's folder. */
+export function revisionsBeside(file: string): Contract[] {
+  const folder = dirname(resolve(file));
+  const dir = basename(folder) === CONTRACTS_DIR ? dirname(folder) : folder;
+  if (!basename(dir).startsWith("PLAN_") || !hasContract(dir)) return [];
+  return revisionDocuments(dir).map((document) => orThrow(readContract(document)));
 }
 
 /** The highest revision; on a tie, the first name. */

@@ -1,4 +1,5 @@
 /* What is wrong with finished work, as far as that can be told with no reviewer and no gate. */
+
 import type { Task } from "@dwp/contract";
 import type { Plan } from "@dwp/ledger";
 import { attemptOf } from "@dwp/ledger/queries";
@@ -6,6 +7,7 @@ import { howToAllow, SCOPE_TOPIC } from "@dwp/mail/internal";
 import { boundsOf, inScopeOf, scopeRefusal, straysIn, withheldRefusal } from "@dwp/runner/internal";
 import { sentBack } from "@dwp/runner/internal/watch";
 import { isRefusal, type Refusal, someOf } from "@dwp/wire";
+import { partsOf } from "@dwp/wire/internal";
 import { type Candidate, type Effect, record, type Setback, say } from "./effects.ts";
 import { progressOf, type Turn } from "./progress.ts";
 import { wasSerial } from "./runs.ts";
@@ -70,11 +72,11 @@ export function hasStrays(plan: Plan, task: Task): boolean {
 }
 
 export function refuse({ id: task }: Task, refusal: Refusal, remedy = refusal.next): Effect[] {
-  const [first = "", ...rest] = refusal.message.split("\n");
+  const { summary, detail } = partsOf(refusal);
   const setback = {
     task,
-    cause: `The work was refused: ${first}`,
-    detail: rest.join("\n"),
+    cause: `The work was refused: ${summary}`,
+    detail,
     remedy,
     needsPerson: isRefusal(refusal, ...UNFIXABLE),
   };
