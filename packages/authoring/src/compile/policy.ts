@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { CheckPolicy, Policy, TaskPolicy } from "@dwp/contract";
 import { fullId } from "../file/names.ts";
 import { secondsOf } from "../file/quantities.ts";
@@ -70,7 +71,7 @@ function checkSettings(check: CheckEntry): Every<CheckPolicy> {
     silent: check.silent,
     expect: check.expect,
     report: check.report,
-    hidden: listOf(check.hidden),
+    hidden: listOf(check.hidden).map((path) => posix.normalize(path)),
     cwd: check.cwd,
     env: check.env,
     retries: check.retries,

@@ -1,7 +1,7 @@
 // biome-ignore-all lint/nursery/useExplicitReturnType: the types are inferred from the schemas
 /* The newest plan file: every field of v1, and those below. */
 import { autonomy, comparison, host, retries, tier, variables } from "@dwp/contract/internal";
-import { text, validate } from "@dwp/wire/schema";
+import { patterned, text, validate } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { checkFields, duration, either, optional, taskList, texts } from "./fields.ts";
 import * as v1 from "./schema-v1.ts";
@@ -71,12 +71,16 @@ function task() {
   });
 }
 
+function filePath() {
+  return patterned(/^[^/*?{][^*?{]*[^/*?{]$/, "the path of a file in the repository: no folder or glob");
+}
+
 function check() {
   return z.strictObject({
     ...v1.check().shape,
     hidden: optional(
       "test files that the writer never sees: yours, from .dwp/hidden/, or else a tester's",
-      texts(),
+      either(filePath(), z.array(filePath()), "the path of a file, or a list of them: no folder or glob"),
     ),
     report: optional("the JUnit or TAP file, folder or glob to which it writes each test's result", text()),
     cwd: optional("the folder that it runs in", text()),

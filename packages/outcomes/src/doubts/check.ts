@@ -1,6 +1,6 @@
 /* Runs one check on the pairings of old and new code and tests that the rules ask for. */
 
-import type { Task } from "@dwp/contract";
+import { type Task, testsOf } from "@dwp/contract";
 import { git } from "@dwp/io/git";
 import type { Plan, PlanRef } from "@dwp/ledger";
 import { checkSettings, type KeptRun, keepRun, keptRun, type RunSlot } from "@dwp/ledger/internal";
@@ -13,6 +13,7 @@ import {
   changesCode,
   gatherRuns,
   judgeCheck,
+  type KnownCheck,
   onlyAddsTests,
   type Pairing,
   type SplitChange,
@@ -63,8 +64,9 @@ export async function examineCheck(
   const check = declaredCheck(work.task, criterion) as string;
   const slot = (pairing: RunSlot["pairing"]): RunSlot => ({ task: work.task.id, criterion, check, pairing });
   const after = { passed: true, report: keptRun(plan, slot("after"))?.report };
-  const before = await ifStillTrue(work, check, keptRun(plan, slot("before")));
-  const split = splitWork(work.changes, check, Boolean(after.report ?? before?.report));
+  const known = { command: check, tests: testsOf(plan.policy, work.task) };
+  const before = await ifStillTrue(work, known, keptRun(plan, slot("before")));
+  const split = splitWork(work.changes, { ...known, hasReport: Boolean(after.report ?? before?.report) });
 
   const obstacles: string[] = [];
   const runs = await gatherRuns(split, { before, after }, async (pairing) => {
@@ -85,14 +87,14 @@ export async function examineCheck(
 /** Other tasks may have landed since the run before the work. It holds unless they have altered its tests. */
 async function ifStillTrue(
   work: Work,
-  check: string,
+  known: Omit<KnownCheck, "hasReport">,
   run: KeptRun | undefined,
 ): Promise<CheckRun | undefined> {
   if (!run) return undefined;
   try {
     const since = await work.changesSince(run.files, work.from);
     const split = (changes: readonly GitChange[]): SplitChange[] =>
-      splitWork(changes, check, run.report !== undefined);
+      splitWork(changes, { ...known, hasReport: run.report !== undefined });
     // For work that changes no code it would also stand for the run of the old tests, which must be exact.
     const mayBeOlder = split(work.changes).some(changesCode) && onlyAddsTests(split(since));
     return since.length === 0 || mayBeOlder ? run : undefined;

@@ -1,4 +1,5 @@
 /* Parts the work into what changes the code and what changes the check, so that each can be run without the other. */
+import { pathMatcher } from "@dwp/io";
 import { simpleCommands } from "@dwp/wire/shell";
 import { type FileChange, isTestFile } from "./change.ts";
 import { blendFor } from "./mixed-files.ts";
@@ -17,21 +18,31 @@ const LINT_SETTINGS =
 const LINTER =
   /\b(lint\w*|type-?check|format|fmt|build|tsc|eslint|prettier|biome|ruff|black|flake8|mypy|pyright|clippy|vet)\b/;
 const LOOKS_AT_FILES = /^(!|cd|test|\[|e?grep|rg)$/;
+/** A package script may run these, where the check's own words do not show it. */
+const USUAL_SCRIPT = /^((scripts|tools|ci)\/)?(check|verify|(run[-_]?)?tests?)\.(sh|[cm]?js|py)$/;
 const CHECK_SCRIPT = /(^|\/)[^/]*(check|verify|test|lint)[^/]*$/i;
 
-/** `hasReport` says that the check is known to run tests. */
+export interface KnownCheck {
+  readonly command: string;
+  /** It is known to run tests. */
+  readonly hasReport: boolean;
+  /** The paths and globs that the plan names as its tests. */
+  readonly tests?: readonly string[];
+}
+
 export function splitWork<Change extends FileChange>(
   changes: readonly Change[],
-  check: string,
-  hasReport: boolean,
+  { command, hasReport, tests = [] }: KnownCheck,
 ): (Change & SplitChange)[] {
-  const commands = simpleCommands(check).filter(([program = ""]) => !LOOKS_AT_FILES.test(program));
+  const commands = simpleCommands(command).filter(([program = ""]) => !LOOKS_AT_FILES.test(program));
   const linters = commands.filter((words) => LINTER.test(words.join(" ")));
   // To a linter, a test is code like any other.
   const runsTests = hasReport || linters.length < commands.length;
   const words = new Set(commands.flat().map((word) => word.replace(/^\.\//, "")));
+  const isNamed = pathMatcher(tests);
   const isOfCheck = ({ path, before }: FileChange): boolean =>
-    (runsTests && (isTestFile(path) || TEST_SETTINGS.test(path))) ||
+    (runsTests && (isTestFile(path) || TEST_SETTINGS.test(path) || isNamed(path))) ||
+    (runsTests && before !== undefined && USUAL_SCRIPT.test(path)) ||
     (linters.length > 0 && LINT_SETTINGS.test(path)) ||
     (before !== undefined &&
       [...words].some((word) => `/${path}`.endsWith(`/${word}`)) &&
