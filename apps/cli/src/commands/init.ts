@@ -1,7 +1,9 @@
+import { relative, resolve } from "node:path";
 import { AGENT_NAMES } from "@dwp/agents";
 import { removeSetup, type SetupResult, setUpRepository } from "@dwp/agents/setup";
 import { ADDON_KEYS } from "@dwp/config";
-import { defineCommand, type Outcome } from "../shell/command.ts";
+import { findRepositoryRoot } from "@dwp/io";
+import { defineCommand, type Outcome, type Session } from "../shell/command.ts";
 import { usageError } from "../shell/usage.ts";
 import { installationOf } from "./shared/self.ts";
 import { columns } from "./shared/style.ts";
@@ -23,14 +25,17 @@ export const command = defineCommand({
     if (!remove)
       return outcomeOf(
         await setUpRepository({ agents, addons: enable, warn: session.warn }, installationOf(session)),
+        session,
       );
-    if (enable.length === 0) return outcomeOf(removeSetup(agents.length > 0 ? agents : AGENT_NAMES, session));
+    if (enable.length === 0)
+      return outcomeOf(removeSetup(agents.length > 0 ? agents : AGENT_NAMES, session), session);
     throw usageError("--enable cannot go with --remove.", "dwp init --help");
   },
 });
 
-function outcomeOf(result: SetupResult): Outcome {
-  const table = columns(result.files.map(({ path, change, holds }) => [change, path, holds]));
+function outcomeOf(result: SetupResult, { cwd }: Session): Outcome {
+  const shown = (path: string): string => relative(cwd, resolve(findRepositoryRoot(cwd), path));
+  const table = columns(result.files.map(({ path, change, holds }) => [change, shown(path), holds]));
   return {
     json: result,
     text: [table || "There was nothing to take out.", ...result.notes, `Next: ${result.next}`].join("\n"),

@@ -16,6 +16,11 @@ const PLAN_WORDING: Wording<Policy> = {
     "a gamed check",
     stops ? "stops its task, until a reviewer or you accept it" : "is only noted",
   ],
+  cwd: (folder) => ["commands run in", folder],
+  quiet: (passes) => [
+    "a silent check",
+    passes ? "passes, unless it is a test runner" : "passes only if known to be silent",
+  ],
   refresh: (joins) => ["refreshed files", joins ? "join the work, if in scope" : "stop the task"],
   scope: (scope) => [
     "scope",
