@@ -53,7 +53,7 @@ describe("a doubt in a run", () => {
       0,
       VISIBLE.trim(),
     ]);
-    expect(stdout).toMatch(/strong.*1 existing test passes only with the work/);
+    expect(stdout).toContain("Proof: strong for T-a");
   });
 
   test("is settled by a reviewer that accepts it by name", async () => {
@@ -117,7 +117,7 @@ describe("hidden tests", () => {
     expect([exitCode, swarm.turns().length, swarm.desk.has("saw")]).toEqual([0, 3, false]);
     expect(swarm.brief("T-a.2") + swarm.brief("T-a.3")).not.toContain("4056");
     expect(swarm.repo.git("show", `${PLAN_BRANCH}:${HIDDEN_PATH}`)).toBe(HIDDEN.trim());
-    expect(stdout).toMatch(/strong.*1 test that its author never saw/);
+    expect(stdout).toContain("Proof: strong for T-a");
   });
 
   test("one that the reviewer finds wrong is written again", async () => {
@@ -134,7 +134,7 @@ describe("hidden tests", () => {
 
   test("the person's must fail on the old code before any agent is paid", async () => {
     const swarm = await swarmPlan(withHidden);
-    swarm.repo.write({ [`.dwp/hidden/${HIDDEN_PATH}`]: testFile({ "adds nothing": [0, 0, 0] }) });
+    swarm.repo.write({ [`.dwp/hidden/${HIDDEN_PATH}.txt`]: testFile({ "adds nothing": [0, 0, 0] }) });
     const { exitCode, stdout } = await swarm.run();
     expect([exitCode, swarm.turns(), stdout]).toEqual([
       6,

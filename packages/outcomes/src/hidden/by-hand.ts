@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isFile, writeAtomic } from "@dwp/io";
 import { openPlan, type PlanRef } from "@dwp/ledger";
@@ -6,10 +6,10 @@ import { attemptOf, findTask, hiddenTestsOf, isTaskDone } from "@dwp/ledger/quer
 import { denied, orThrow } from "@dwp/wire";
 import { withWorkspaces } from "../doubts/workspaces.ts";
 import { commitPresentTree } from "../trials/leg.ts";
-import { type HiddenFile, hiddenFilesOf, withHiddenFiles } from "./files.ts";
+import { hiddenFilesOf, personsCopiesOf, withHiddenFiles } from "./files.ts";
 import { runHidden, tryHiddenTests, whichFailed } from "./trial.ts";
 
-/** Runs a task's hidden tests on a copy of the checkout, and puts them into the checkout once they pass. */
+/** Runs a task's hidden tests on a copy of the checkout, and moves them into the checkout once they pass. */
 export async function meetHiddenTests(
   ref: PlanRef,
   { task: name, signal }: { task: string; signal?: AbortSignal },
@@ -20,9 +20,9 @@ export async function meetHiddenTests(
   const hidden = hiddenFilesOf(plan, task);
   const { files, missing, digest } = hidden;
   const wasTried = hiddenTestsOf(plan, task.id)?.digest === digest;
-  const isInCheckout = ({ path, content }: HiddenFile): boolean =>
+  const holds = (path: string, content: Buffer): boolean =>
     isFile(join(plan.root, path)) && content.equals(readFileSync(join(plan.root, path)));
-  const isMet = missing.length === 0 && files.every(isInCheckout);
+  const isMet = missing.length === 0 && files.every(({ path, content }) => holds(path, content));
   if (old === undefined || isMet || isTaskDone(plan, task)) return;
 
   await withWorkspaces(ref, plan, undefined, async (shared) => {
@@ -40,5 +40,7 @@ export async function meetHiddenTests(
   for (const { path, content } of files) {
     mkdirSync(dirname(join(plan.root, path)), { recursive: true });
     writeAtomic(join(plan.root, path), content);
+    // It has moved. A runner would find both copies.
+    for (const copy of personsCopiesOf(path)) if (holds(copy, content)) rmSync(join(plan.root, copy));
   }
 }

@@ -1,6 +1,6 @@
 /* A task's hidden tests, as files. */
 import { mkdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, posix } from "node:path";
 import type { Task } from "@dwp/contract";
 import { isFile, readText, writeAtomic } from "@dwp/io";
 import type { Plan } from "@dwp/ledger";
@@ -39,8 +39,8 @@ const fits = lazyGuard(() =>
 export function hiddenFilesOf(plan: Plan, task: Task): HiddenFiles {
   const store = storeOf(plan, task);
   const testers = (isFile(store) && parseIfValid(readText(store), fits)?.files) || {};
-  const persons = (path: string, ...folder: string[]): HiddenFile | undefined => {
-    const file = join(plan.root, ...folder, path);
+  const persons = (path: string, from: string): HiddenFile | undefined => {
+    const file = join(plan.root, from);
     return isFile(file) ? { path, content: readFileSync(file), by: "person" } : undefined;
   };
   const tester = (path: string): HiddenFile | undefined =>
@@ -49,13 +49,25 @@ export function hiddenFilesOf(plan: Plan, task: Task): HiddenFiles {
       : { path, content: Buffer.from(testers[path], "base64"), by: "tester" };
   const paths = hiddenPathsOf(plan.policy, task);
   const files = paths.flatMap(
-    (path) => persons(path, PERSONS_HIDDEN_DIR) ?? tester(path) ?? persons(path) ?? [],
+    (path) =>
+      personsCopiesOf(path)
+        .map((from) => persons(path, from))
+        .find(Boolean) ??
+      tester(path) ??
+      persons(path, path) ??
+      [],
   );
   return {
     files,
     missing: paths.filter((path) => !files.some((file) => file.path === path)),
     digest: digestOf(files.map(({ path, content }) => [path, content.toString("base64")])),
   };
+}
+
+/** Where the person may keep a hidden file. The first name keeps their own test runner from finding it. */
+export function personsCopiesOf(path: string): [string, string] {
+  const kept = posix.join(PERSONS_HIDDEN_DIR, path);
+  return [`${kept}.txt`, kept];
 }
 
 /** Encoded, so that no test runner or search of the checkout comes upon them. */

@@ -17,7 +17,7 @@ import { denied, orThrow, type Refusal, someOf } from "@dwp/wire";
 import { shellWord } from "@dwp/wire/shell";
 import type { CheckContext } from "../doubts/check.ts";
 import { runCheckAt } from "../trials/leg.ts";
-import { type HiddenFiles, withHiddenFiles } from "./files.ts";
+import { type HiddenFiles, personsCopiesOf, withHiddenFiles } from "./files.ts";
 
 /** Records that the files fail on the commit `old`, or says why they cannot serve. */
 export async function tryHiddenTests(
@@ -90,12 +90,12 @@ function missingRefusal(task: Task, missing: readonly string[]): Refusal {
   return denied(
     "hidden_tests_missing",
     `${task.id} has hidden tests that nobody has written: ${someOf(missing)}`,
-    `Write ${posix.join(PERSONS_HIDDEN_DIR, missing[0] ?? "")}, or let dwp run have a tester write them.`,
+    `Write ${personsCopiesOf(missing[0] ?? "")[0]}, or let dwp run have a tester write them.`,
   );
 }
 
 function exposedRefusal(path: string): Refusal {
-  const to = posix.join(PERSONS_HIDDEN_DIR, path);
+  const [to] = personsCopiesOf(path);
   return denied(
     "hidden_tests_exposed",
     `${path} is committed, so it cannot be hidden from the writer.`,

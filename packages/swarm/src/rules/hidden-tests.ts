@@ -107,6 +107,6 @@ export function askingAboutDispute(
   const path = hiddenTestsOf(plan, task)?.paths[0];
   const question = `The work fails a hidden test, and its agent holds that the test is wrong: ${words}
 ${review}
-If it is wrong, put the right one at ${PERSONS_HIDDEN_DIR}/${path}. Either way, answer with what the agent should know.`;
+If it is wrong, put the right one at ${PERSONS_HIDDEN_DIR}/${path}.txt. Either way, answer with what the agent should know.`;
   return [{ kind: "ask", question: { task, class: "C4", question } }];
 }
