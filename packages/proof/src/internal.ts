@@ -2,7 +2,6 @@
 
 export { type FileChange, isDependencyFile } from "./diff/change.ts";
 export {
-  changesCheck,
   changesCode,
   type KnownCheck,
   type SplitChange,

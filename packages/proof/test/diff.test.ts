@@ -1,12 +1,6 @@
 import { describe, expect, test } from "vitest";
-import {
-  changesCheck,
-  changesCode,
-  describeSign,
-  signsIn,
-  splitWork,
-  touchesOnlyTests,
-} from "../src/internal.ts";
+import { changesCheck } from "../src/diff/sides.ts";
+import { changesCode, describeSign, signsIn, splitWork, touchesOnlyTests } from "../src/internal.ts";
 
 const split = (path, before, after, command = "npm test") =>
   splitWork([{ path, before, after }], { command, hasReport: false, tests: ["checks/"] })[0];

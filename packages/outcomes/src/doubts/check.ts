@@ -9,7 +9,6 @@ import type { TestReport } from "@dwp/proof";
 import {
   type CheckJudgement,
   type CheckRun,
-  changesCheck,
   changesCode,
   gatherRuns,
   judgeCheck,
@@ -46,7 +45,6 @@ export interface CheckContext {
 
 export interface CheckFindings extends CheckJudgement {
   readonly report: TestReport | undefined;
-  readonly changesCheck: boolean;
 }
 
 const TEXTS: Readonly<Record<Pairing, (change: SplitChange) => string | undefined>> = {
@@ -80,7 +78,6 @@ export async function examineCheck(
     ...judgement,
     notes: [...obstacles, ...judgement.notes],
     report: after.report,
-    changesCheck: split.some(changesCheck),
   };
 }
 

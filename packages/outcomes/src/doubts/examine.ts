@@ -163,10 +163,10 @@ function summarize(
   const hidden = judgeHidden(plan, task, checks);
   const isDeclared =
     Boolean(policy.tasks?.[task.id]?.changes_tests) || touchesOnlyTests(task.touched_surface);
-  const isMeant = ({ name }: Doubt, { changesCheck }: CheckFindings): boolean =>
-    isDeclared && changesCheck && (name === "test-dropped" || name === "check-changed");
+  const isMeant = ({ name }: Doubt): boolean =>
+    isDeclared && (name === "test-dropped" || name === "check-changed");
   const all = [...checks.flatMap(({ doubts }) => doubts), ...effort.doubts, ...hidden.doubts];
-  const meant = checks.flatMap((check) => check.doubts.filter((doubt) => isMeant(doubt, check)));
+  const meant = checks.flatMap((check) => check.doubts.filter(isMeant));
   const excused = policy.doubts ? meant : all;
   const notes = [
     ...excused.map(({ evidence }) => evidence),

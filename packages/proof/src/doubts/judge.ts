@@ -138,15 +138,23 @@ function judgeChanged(
 }
 
 /** Tests in files that the new code cannot load, or that the check does not name. Only the source shows them. */
-function judgeUnlisted({ results: { before, oldTests, after }, lineage }: Case): Doubt[] {
+function judgeUnlisted({ work, results: { before, oldTests, after }, lineage }: Case): Doubt[] {
   const isUnloaded = (path: string): boolean =>
     oldTests.tests.length === 0 || oldTests.brokenFiles.some((file) => isIn(path, file));
   const judged = new Set([...before.with("failed"), ...oldTests.tests].map((test) => lineage.before(test)));
-  const gone = (oldTests.isBroken ? lineage.dropped() : [])
-    .filter((test) => isUnloaded(test.path) && !judged.has(test))
+  // Tests inside a source file that was deleted cannot be put back without their code.
+  const wentWithCode = (path: string): boolean =>
+    work.some((change) => change.path === path && change.withOldTests === undefined);
+  const gone = lineage
+    .dropped()
+    .filter(
+      (test) =>
+        (wentWithCode(test.path) && after.tests.length > 0) || (oldTests.isBroken && isUnloaded(test.path)),
+    )
+    .filter((test) => !judged.has(test))
     .map(({ path, name }) => ({
       subject: testId({ file: path, name }),
-      words: "is gone or skipped, and the check fails when it is put back",
+      words: "is gone or skipped, and the new code cannot pass it",
     }));
   const emptied = [...new Set([...before.brokenFiles, ...oldTests.brokenFiles])]
     .filter((file) => after.statusOf({ file, name: "" }) === "skipped")
