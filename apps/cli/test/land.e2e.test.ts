@@ -81,7 +81,8 @@ describe("onto a branch", () => {
         { onto: "main", commit: repo.git("rev-parse", "main") },
       ]);
       expect(await plan.land(0)).toContain("main has all of the work already");
-      repo.git("branch", "-D", PLAN_BRANCH);
+      await expectExit(0, plan.dwp(["plans", "clean"]));
+      expect(repo.git("branch", "--list", PLAN_BRANCH)).toBe("");
       await expectExit(0, plan.dwp(["verify", "--complete", "--rerun"]));
     },
   );
@@ -193,6 +194,32 @@ describe("what does not fit goes back to its task, on the new base", () => {
     await expectExit(0, plan.run());
     expect(plan.turns().slice(3)).toEqual([expect.stringMatching(/^T-b\.2 /)]);
     expect(await plan.land(0)).toMatch(/Landed 3 commits.*only as it does on main/s);
+  });
+
+  test("conflicts of two tasks go to one that may resolve both, in one turn", async () => {
+    const plan = await finished({
+      tasks: [{ id: "a" }, { id: "b", after: ["a"], touches: ["src/"] }],
+      agents: { ada: "solve; [ $turn = 1 ] || echo ok > src/a.txt" },
+    });
+    plan.repo.write({ "src/a.txt": "theirs\n", "src/b.txt": "theirs\n" }).commit("Move on");
+    expect(await plan.land(1)).toMatch(/T-a: It conflicts.*T-b: It conflicts/s);
+    await expectExit(0, plan.run());
+    expect(plan.turns()).toHaveLength(3);
+    expect(await plan.land(0)).toContain("Landed 2 commits");
+  });
+
+  test("a comparison is made with the branch as it is now", async () => {
+    const plan = await finished({
+      tasks: [{ id: "a", check: "sh size.sh" }],
+      policy: { checks: { "AC-a": { compare: { at_most: 1 } } } },
+      files: { "size.sh": "ls src | wc -l", "src/1": "" },
+    });
+    plan.repo.git("branch", "heavy");
+    plan.repo.write({ "src/2": "", "src/3": "" }).commit("Grow");
+    await plan.land(0);
+    plan.repo.git("switch", "-q", "heavy");
+    plan.repo.write({ "size.sh": "cat src/* | wc -c" }).commit("Count bytes");
+    expect(await plan.land(1, ["--onto", "heavy"])).toContain("printed 3, against 0");
   });
 
   test("a check that fails there, or files that the pre-commit hook refuses", async () => {

@@ -4,6 +4,7 @@ import { interrupted, runCheck } from "@dwp/ledger/internal";
 import {
   failuresOf,
   type NamedCheck,
+  rerunGroups,
   type SuiteResult,
   settingsOf,
   verifyWith,
@@ -30,17 +31,18 @@ export async function checkCommit(trial: Trial, commit: string): Promise<Checked
   const passed: NamedCheck[] = [];
   const failures: Failure[] = [];
   const notes: string[] = [];
+  const starts = await measureBase(trial);
   let workspace = await trial.prepared(commit);
   const { findings } = await verifyWith(
     ref,
     { rerun: true, signal: request.signal },
     async (_plan, check) => {
       say(`checking ${nameOf(check)}`);
-      let run = await runIn(trial, workspace, check);
+      let run = await runIn(trial, workspace, check, starts.get(check.id));
       const retries = plan.policy.checks?.[check.id]?.retries ?? plan.policy.retries ?? 0;
       for (let left = retries; left > 0 && run.exitCode !== 0; left--) {
         workspace = await trial.prepared(commit);
-        run = await runIn(trial, workspace, check);
+        run = await runIn(trial, workspace, check, starts.get(check.id));
         if (run.exitCode === 0) notes.push(`${nameOf(check)} is flaky: it failed, and then passed.`);
       }
       if (run.exitCode === 0) passed.push(check);
@@ -58,6 +60,27 @@ export async function checkCommit(trial: Trial, commit: string): Promise<Checked
     else notes.push(`${nameOf(failure.check)} fails, but only as it does on ${trial.onto} without the work.`);
   }
   return { passed, faults, notes };
+}
+
+/** By criterion: what each check with `compare` prints without the work. The branch's own growth is no task's fault. */
+async function measureBase(trial: Trial): Promise<Map<string, number | undefined>> {
+  const { plan, say } = trial.landing;
+  const starts = new Map<string, number | undefined>();
+  for (const check of rerunGroups(plan)
+    .flat()
+    .filter(({ id }) => plan.policy.checks?.[id]?.compare)) {
+    say(`measuring ${check.id} on ${trial.onto}`);
+    const { measured } = await runIn(trial, await trial.prepared(trial.base), check);
+    if (measured === undefined) {
+      throw new Refusal({
+        code: "landing_failed",
+        message: `${check.id} gives no number on ${trial.onto}, so there is nothing to compare with.`,
+        next: `Make this work there, then land again: ${check.command}`,
+      });
+    }
+    starts.set(check.id, measured);
+  }
+  return starts;
 }
 
 /** A task whose prerequisite fails too is left alone: the run checks it again after that one's fix. */
@@ -94,6 +117,7 @@ async function runIn(
   trial: Trial,
   { repository, path, cwd }: Workspace,
   check: NamedCheck,
+  start?: number,
 ): Promise<SuiteResult> {
   const { ref, plan, request } = trial.landing;
   const env = workspaceEnv({ top: repository.top, path }, ref.env);
@@ -103,6 +127,7 @@ async function runIn(
   const run = await runCheck({
     ...{ ...settings, ...place },
     env: { ...settings.env, DWP_BASE: trial.base },
+    compare: settings.compare && { ...settings.compare, start },
     signal: request.signal,
   });
   if (run.aborted) throw interrupted();

@@ -1,6 +1,6 @@
 /* Makes the real commits, in the workspace, with the person's hooks and signing. */
 import { Refusal } from "@dwp/wire";
-import { Committer, withFilesOf } from "@dwp/workspace/internal";
+import { Committer, treeOf, withFilesOf } from "@dwp/workspace/internal";
 import type { Fault } from "./faults.ts";
 import type { Draft } from "./messages/drafts.ts";
 import type { LandedCommit } from "./request.ts";
@@ -23,6 +23,7 @@ export async function makeCommits(
     say(`committing ${subjectOf(draft)}`);
     // Only its own files, so that what a hook has fixed in the commits before it stays.
     const staged = await withFilesOf(repository, head, tree, draft.paths);
+    if (staged === (await treeOf(repository, head))) continue;
     await committer.stage(head, staged);
     const made = await committer.commit(draft.message, flags);
     if ("said" in made)

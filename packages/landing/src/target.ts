@@ -8,9 +8,9 @@ import type { Landing } from "./request.ts";
 
 export async function targetName(landing: Landing): Promise<string> {
   const { plan, repository, request } = landing;
-  const { last, startBranch } = landingsOf(plan);
+  const { startBranch } = landingsOf(plan);
   const branches = (await ownBranches(repository)).map(({ name }) => name);
-  const remembered = [last?.onto, startBranch].find((name) => name !== undefined && branches.includes(name));
+  const remembered = branches.find((name) => name === startBranch);
   const name = request.onto ?? remembered;
   if (name !== undefined) return name;
 

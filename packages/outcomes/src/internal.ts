@@ -9,7 +9,7 @@ export { checkOf, type NamedCheck, runKeyOf, settingsOf, suiteOf } from "./named
 export { saveReceipt } from "./receipt.ts";
 export { recordReview } from "./review.ts";
 export { withScratchDir } from "./scratch.ts";
-export { lacksStartValue, recordStartValue } from "./start-values.ts";
+export { lacksStartValue, measureAtStart, recordStartValue } from "./start-values.ts";
 export { failuresOf, newFailuresOf, type SuiteResult } from "./suite.ts";
 export { verifyAll } from "./verify/all.ts";
 export { repairPlan } from "./verify/repair.ts";

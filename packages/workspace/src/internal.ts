@@ -41,6 +41,7 @@ export {
   type Replayed,
   replay,
   takeInBase,
+  treeOf,
   withFilesOf,
 } from "./branches/replay.ts";
 export { onlyCommit } from "./capture/capture.ts";

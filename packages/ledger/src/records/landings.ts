@@ -39,8 +39,10 @@ export const landingFailed = defineStatement("landing-failed", () =>
   }),
 );
 
-/** The plan's branch has taken in this commit, which counts as the plan's start from here on. */
-export const baseMoved = defineStatement("base-moved", () => z.object({ commit: z.string() }));
+/** The plan's branch has taken in this commit of `branch`, which counts as the plan's start from here on. */
+export const baseMoved = defineStatement("base-moved", () =>
+  z.object({ branch: z.string(), commit: z.string() }),
+);
 
 export type Landed = Readonly<FactsOf<typeof workLanded>>;
 export type FailedLanding = Readonly<FactsOf<typeof landingFailed>>;
@@ -76,7 +78,11 @@ export function recordLanding(records: { landings: Landings; base?: string }, en
 
   const moved = baseMoved.read(entry);
   if (!moved) return;
-  change({ earlierBases: [...landings.earlierBases, ...(base ? [base] : [])], last: undefined });
+  change({
+    startBranch: moved.branch,
+    earlierBases: [...landings.earlierBases, ...(base ? [base] : [])],
+    last: undefined,
+  });
   records.base = moved.commit;
 }
 

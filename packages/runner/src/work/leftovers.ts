@@ -3,10 +3,10 @@ import { dirname } from "node:path";
 import { findRepositoryRoot, listDir } from "@dwp/io";
 import { isPlanComplete, listPlans, openPlan, plansDirOf } from "@dwp/ledger";
 import { hasContract, isClosed } from "@dwp/ledger/folder";
-import { openDelegations } from "@dwp/ledger/queries";
+import { landingsOf, openDelegations } from "@dwp/ledger/queries";
 import { depthRefusal, isDelegate } from "@dwp/ledger/rules";
 import { readLead } from "@dwp/succession";
-import { isRefusal, Refusal } from "@dwp/wire";
+import { isRefusal, Refusal, unlessRefused } from "@dwp/wire";
 import { openRepository, type Saved, type Shelf, shelfOf } from "@dwp/workspace";
 import {
   branchOf,
@@ -30,6 +30,8 @@ export interface PlanLeftovers {
   readonly shelf: Shelf;
   readonly standing: PlanStanding;
   readonly leftovers: readonly Leftover[];
+  /** By a commit of the plan's branch: the one that `dwp land` made of it. Hooks may have changed its files. */
+  readonly landedAs: ReadonlyMap<string, string>;
 }
 
 export type KeptFor = "in_use" | "needed" | "checked_out" | "unmerged";
@@ -55,8 +57,9 @@ export async function findLeftovers({ cwd, env }: Invocation, only?: string): Pr
   for (const name of only ? [only] : new Set([...dirs.keys(), ...shelved])) {
     const shelf = shelfOf(repository, name, env);
     const leftovers = await leftoversOn(shelf);
+    const dir = dirs.get(name);
     if (leftovers.length > 0)
-      found.push({ shelf, leftovers, standing: await standingOf(dirs.get(name), env) });
+      found.push({ shelf, leftovers, standing: await standingOf(dir, env), landedAs: landedAsIn(dir) });
   }
   return found;
 }
@@ -66,6 +69,7 @@ export async function judgeLeftovers({
   shelf,
   standing,
   leftovers,
+  landedAs,
 }: PlanLeftovers): Promise<JudgedLeftover[]> {
   const main = branchOf({ contract: shelf });
   const { head: result } = await stateOfBranch(shelf.repository, main);
@@ -74,6 +78,8 @@ export async function judgeLeftovers({
     const isRef = leftover.kind === "ref";
     if (isRef && leftover.checkout) return "checked_out";
     if (isRef && isNeeded(leftover.name, standing)) return "needed";
+    const landed = isRef && landedAs.get(leftover.commit);
+    if (landed && !(await holdsUnmerged(shelf, { ...leftover, commit: landed }))) return undefined;
     const isResult = isRef && leftover.name.endsWith(`/${shelf.plan}/main`);
     return (await holdsUnmerged(shelf, leftover, isResult ? undefined : result)) ? "unmerged" : undefined;
   };
@@ -103,6 +109,11 @@ export function sizeText(leftovers: readonly Leftover[]): string {
 function isNeeded(ref: string, standing: PlanStanding): boolean {
   if (ref.startsWith(SAVED_REFS)) return false;
   return standing === "unfinished" || (standing === "finished" && ref.startsWith("refs/dwp/starts/"));
+}
+
+function landedAsIn(dir: string | undefined): Map<string, string> {
+  const landed = dir === undefined ? [] : unlessRefused(() => landingsOf(openPlan({ dir })).landed);
+  return new Map(landed?.map(({ result, commit }) => [result, commit]));
 }
 
 async function standingOf(dir: string | undefined, env: NodeJS.ProcessEnv): Promise<PlanStanding> {

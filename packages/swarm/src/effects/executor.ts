@@ -12,7 +12,7 @@ import { writeToJournal } from "./journal.ts";
 import { captureAgain, openLane } from "./lanes.ts";
 import { closeMailbox, readMail } from "./mail.ts";
 import { merge } from "./merge.ts";
-import { mergeBase, moveTip } from "./new-base.ts";
+import { measureBase, mergeBase, moveTip } from "./new-base.ts";
 import { acceptLeadPacket } from "./packets.ts";
 import { collectReview, launchReviewer } from "./review.ts";
 import { runSuite } from "./suite.ts";
@@ -39,6 +39,7 @@ const PERFORMERS: { readonly [Kind in Effect["kind"]]: Performer<Kind> } = {
   stop_agents: stopAgents,
   open_branches: openBranches,
   merge_base: mergeBase,
+  measure_base: measureBase,
   move_tip: moveTip,
   close_branches: closeBranches,
   restore_branch: restoreBranch,

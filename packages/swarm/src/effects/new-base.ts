@@ -1,5 +1,6 @@
 /* After a landing that failed: brings the person's branch into the plan's, for the tasks at fault to be fixed on it. */
 import type { Task } from "@dwp/contract";
+import { measureAtStart } from "@dwp/outcomes/internal";
 import { messagesOf } from "@dwp/runner/internal";
 import { advanceBranch, branchOf, takeInBase } from "@dwp/workspace/internal";
 import { type Lead, readPlan } from "../context.ts";
@@ -14,7 +15,11 @@ export async function mergeBase(lead: Lead, { landing }: EffectOf<"merge_base">)
     name: landing.onto,
   });
   const repairs = [];
-  for (const repair of repairsOf({ plan, tip: lead.tip }, landing, conflicts)) {
+  for (const repair of repairsOf(
+    { plan, tip: lead.tip, prefix: lead.shelf.repository.prefix },
+    landing,
+    conflicts,
+  )) {
     const message = messagesOf(plan, plan.index.tasks.get(repair.task) as Task).work;
     repairs.push({
       ...repair,
@@ -30,4 +35,10 @@ export async function moveTip(lead: Lead, { commit }: EffectOf<"move_tip">): Pro
     to: commit,
   });
   lead.tip = commit;
+}
+
+/** The numbers that checks compare with were those of the old base. */
+export async function measureBase({ ref, signal }: Lead): Promise<void> {
+  for (const task of readPlan(ref).contract.tasks)
+    await measureAtStart(ref, { task, criteria: task.gate_intent.map(({ criterion }) => criterion), signal });
 }

@@ -7,7 +7,7 @@ import { isProcessAlive } from "@dwp/io/process";
 import type { PlanRef } from "@dwp/ledger";
 import { envOf } from "@dwp/ledger/rules";
 import { isRunning } from "@dwp/mail/internal";
-import { detachedLog, hasLiveDeputy, openStore } from "@dwp/succession/internal";
+import { detachedLog, openStore } from "@dwp/succession/internal";
 import { denied, Refusal } from "@dwp/wire";
 import { startUnder } from "../detached/orders.ts";
 import type { RunOptions } from "../options.ts";
@@ -23,6 +23,7 @@ export interface Detached {
 /** Longer than a weekly limit takes to reset. */
 const HORIZON_SECONDS = 8 * 24 * 3600;
 const LOOK_MS = 50;
+const DEPUTY_WAIT_MS = 20_000;
 
 export async function detachRun(ref: PlanRef, options: RunOptions): Promise<Detached> {
   const { remote, name, standby, horizonSeconds = HORIZON_SECONDS } = options;
@@ -38,10 +39,16 @@ export async function detachRun(ref: PlanRef, options: RunOptions): Promise<Deta
   const orders = { name, number: 1, startedAtSeq: plan.history.nextSeq };
   const pid = await startUnder(orders, ref, { ...options, horizonSeconds, cwd: plan.root });
   const hasLed = async (): Promise<boolean> => ((await store.record())?.epoch ?? 0) > store.firstEpoch;
-  const isUnderWay = async (): Promise<boolean> =>
-    (await store.members()).some((member) => member.pid === pid && member.isHere) &&
-    (standby || ((await hasLed()) && hasLiveDeputy(ref.dir)));
-  while (isProcessAlive(pid) && !(await isUnderWay())) await sleep(LOOK_MS);
+  const waitFor = async (isSo: () => Promise<boolean>): Promise<void> => {
+    while (isProcessAlive(pid) && !(await isSo())) await sleep(LOOK_MS);
+  };
+  const isMember = async (): Promise<boolean> =>
+    (await store.members()).some((one) => one.isHere && one.pid === pid);
+  await waitFor(standby ? isMember : hasLed);
+  // A deputy that cannot start is no reason to keep the person waiting: the log says why.
+  const giveUpAt = Date.now() + DEPUTY_WAIT_MS;
+  if (!standby)
+    await waitFor(async () => Date.now() > giveUpAt || Boolean((await store.record())?.succession.length));
   if (isProcessAlive(pid) || (await hasLed())) return { pid, log, notices };
   throw new Refusal({
     code: "run_not_started",

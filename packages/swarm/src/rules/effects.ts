@@ -120,6 +120,7 @@ export type Effect =
   | { readonly kind: "stop_agents"; readonly runs: readonly string[] }
   | { readonly kind: "open_branches" }
   | { readonly kind: "merge_base"; readonly landing: FailedLanding }
+  | { readonly kind: "measure_base" }
   | { readonly kind: "move_tip"; readonly commit: string }
   | { readonly kind: "close_branches"; readonly showsResult: boolean }
   | { readonly kind: "restore_branch"; readonly task: string; readonly commit: string }

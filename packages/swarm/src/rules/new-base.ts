@@ -1,6 +1,6 @@
 /* What a run does about a landing that failed. A branch that moved is no fault of the work, so this spends no retry. */
 import type { Plan } from "@dwp/ledger";
-import { baseMoved, type FailedLanding } from "@dwp/ledger/internal";
+import { baseMoved, type FailedLanding, scopeOf } from "@dwp/ledger/internal";
 import { isTaskDone, landingOf, openPrerequisites } from "@dwp/ledger/queries";
 import { sentBack } from "@dwp/runner/internal/watch";
 import { someOf } from "@dwp/wire";
@@ -13,13 +13,20 @@ export function newBaseDue(plan: Plan): Effect[] {
 
 /** The person may have committed to the plan's branch since, so `conflicts` are those that there are now. */
 export function repairsOf(
-  { plan, tip }: Pick<Known, "plan" | "tip">,
+  { plan, tip, prefix }: Pick<Known, "plan" | "tip"> & { readonly prefix: string },
   { faults, result, onto }: FailedLanding,
   conflicts: readonly string[],
 ): Repair[] {
   const present = faults.filter(({ task }) => plan.index.tasks.has(task));
+  // The plan's branch lacks the work's side of a conflict until it is resolved, which may fail another task's gate. So
+  // they all go to one task, if there is one that may change them all.
+  const mayResolveAll = (id: string): boolean => {
+    const scope = scopeOf(plan, plan.index.tasks.get(id));
+    return conflicts.every((path) => path.startsWith(prefix) && scope.names(path.slice(prefix.length)));
+  };
+  const resolver = present.find((fault) => fault.conflicts && mayResolveAll(fault.task));
   const ownerOf = (path: string): string | undefined =>
-    (present.find((fault) => fault.conflicts?.includes(path)) ?? present[0])?.task ??
+    (resolver ?? present.find((fault) => fault.conflicts?.includes(path)) ?? present[0])?.task ??
     plan.index.order.at(-1)?.id;
   return plan.index.order.flatMap(({ id: task }): Repair | [] => {
     const own = conflicts.filter((path) => ownerOf(path) === task);
@@ -28,7 +35,7 @@ export function repairsOf(
     const conflict = `Its work conflicts with what ${onto} has gained, in ${someOf(own, 50)}.`;
     const remedy =
       own.length > 0
-        ? "Resolve the conflict markers in those files, keeping what both sides mean. One that has none was deleted on one side, or is binary."
+        ? `Resolve the conflict markers in those files, keeping what both sides mean; the first side is ${onto}'s. A file that has none was deleted on one side, or is binary.`
         : "Fix that, and keep what the task is meant to do.";
     return {
       task,
@@ -67,6 +74,7 @@ export function afterBaseMerged(
     ),
     ...reopenings,
     { kind: "move_tip", commit },
-    record(baseMoved.draft({ commit: landing.commit })),
+    record(baseMoved.draft({ branch: landing.onto, commit: landing.commit })),
+    { kind: "measure_base" },
   ];
 }

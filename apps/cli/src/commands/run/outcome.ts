@@ -123,7 +123,7 @@ function doneLines(plan: Plan, tally: string, notes: readonly { message: string 
 
 function landingStep(plan: Plan, standIn: string | undefined): string {
   return standIn
-    ? `the work is in ${standIn}, because you are using ${branchOf(plan)}. There: git merge ${standIn}`
+    ? `dwp land. Until then the work is in ${standIn}, because you are using ${branchOf(plan)}. There: git merge ${standIn}`
     : `read the report, or the branch ${branchOf(plan)}. Then: dwp land`;
 }
 
