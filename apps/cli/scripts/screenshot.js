@@ -20,7 +20,7 @@ run("git", "config", "user.email", "you@example.com");
 run("node", ...dwp, "init");
 run("node", ...dwp, "new", "plan.yaml");
 run("node", ...dwp, "approve", "--by", "You");
-for (const account of ["work", "home", "spare"])
+for (const account of ["first", "second"])
   run(
     "node",
     ...dwp,
@@ -46,8 +46,8 @@ try {
   await page.goto(String((await once(children[0].stdout, "data"))[0]).trim());
   await page.getByText("Running, with 1 question").waitFor({ timeout: 120_000 });
   await page.locator(".activity", { hasText: "node --test" }).nth(1).waitFor({ timeout: 120_000 });
-  const { y, height } = await page.locator(".tasks").boundingBox();
-  const clip = { x: 0, y: 0, width: 1040, height: y + height + 8 };
+  const { y, height } = await page.locator("#tasks figure").boundingBox();
+  const clip = { x: 0, y: 0, width: 1040, height: y + height + 10 };
   await page.screenshot({ path: here("../../../docs/ui.png"), fullPage: true, clip });
 } finally {
   await browser.close();

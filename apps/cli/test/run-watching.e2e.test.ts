@@ -55,6 +55,7 @@ test("status, show and the report follow a run from its setup to its result", as
     /^diff --git a\/src\/a.txt(?!.*b\.txt).*^\+ok$/ms,
   );
   expect(await plan.repo.json(["status"])).toMatchObject({ run: null, next: "dwp report" });
+  expect(await plan.repo.json(["report"])).toMatchObject({ next: "dwp land", attention: [] });
 });
 
 test("the user's notify command hears of a question, a parking and the end, and a repository's is never run", async () => {
@@ -80,6 +81,7 @@ test("the user's notify command hears of a question, a parking and the end, and 
   ]);
 
   await plan.dwp(["answer", "a", "Euros"]);
+  expect(await plan.repo.json(["status"])).toMatchObject({ next: "dwp run" });
   notifyWith('cat >> "$DESK/heard"; echo no such channel >&2; exit 3');
   expect(await run()).toMatchObject({
     exitCode: 0,

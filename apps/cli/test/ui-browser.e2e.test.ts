@@ -78,7 +78,7 @@ esac; echo ok >> src/$name.txt`;
     await question.getByRole("textbox").fill("Euros");
     await question.getByRole("textbox").press("Control+Enter");
     await row("c").getByText("✓ done").waitFor();
-    expect(plan.brief("T-c.2")).toMatch(/Robin.*Euros/s);
+    expect(plan.brief("T-c.2")).toMatch(/person.s answer.*^Euros$/ms);
 
     await row("a").getByRole("textbox").fill("Say it twice.");
     await press(row("a"), "Send back");

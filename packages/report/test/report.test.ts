@@ -27,8 +27,10 @@ function expectInBoth(report, phrases) {
 test("both documents show evidence, spend, handoffs, amendments, decisions and escalations", async () => {
   const { ref, packet } = await eventfulPlan();
   const report = await buildReport(ref);
+  expect(report.attention.map(({ kind, task }) => `${kind} ${task}`)).toEqual(["question T-b", "proof T-c"]);
   expectInBoth(report, [
     "Blocked",
+    "Its proof is weak: it rests on a person's word.",
     "2 of 3 tasks done. The records verify.",
     "the amendment to revision 2 by Ann is unconfirmed",
     "AC-a failed with exit 1 (observed)",

@@ -22,7 +22,8 @@ exports.unique = (slug, taken) => {
 JS
   echo "A slug that is taken gets -2, -3 and so on." ;;
 T-redirects)
-  dwp escalate --class C3 --question "Should /post?id=42 redirect for good (301), or for now (302)? Browsers cache a 301." ;;
+  dwp escalate --class C3 --question "Should /post?id=42 redirect for good (301), or for now (302)? Browsers cache a 301." >/dev/null
+  echo "The old ids are mapped. One choice is yours." ;;
 T-routes)
   printf '%s\n' "> Read slug.js" "> Read unique.js" "Posts are found by id today. I will index them by slug." "> Write routes.js" "> Bash node --test"
   sleep 600 ;;

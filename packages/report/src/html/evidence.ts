@@ -35,7 +35,7 @@ export function criterion(one: Evidence): Markup {
       tone === "bad",
     ),
   );
-  return markup`<div class="criterion ${tone}"><p>${statement}</p>${check !== statement && markup`<p>${code(check)}</p>`}
+  return markup`<div class="criterion ${tone}"><p>${statement}</p>${!statement.includes(check) && markup`<p>${code(check)}</p>`}
 <p><b class="result">${resultOf(one)}</b> <span class="aside">${one.id}${run && ` · ${run.trust} · event ${run.seq}`}</span></p>${logs}</div>`;
 }
 

@@ -1,13 +1,13 @@
 /** What `dwp ui` adds to the report's style. */
 export const LIVE_STYLE = `
-.lanes { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 300px), 1fr)); gap: 12px }
+.lanes { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 340px), 1fr)); gap: 12px }
 .lanes + .notice { margin-top: 12px }
 .lane { display: flex; flex-direction: column; gap: 2px; padding: 13px 16px; border: 1px solid var(--rule); border-radius: 10px; background: var(--card) }
 .lane .aside { margin-bottom: auto }
 .clock { color: var(--dim); font: 13px var(--mono) }
 .pulse { flex: none; width: 8px; height: 8px; border-radius: 50%; background: var(--ink) }
 .activity {
-  display: flex; flex-direction: column; justify-content: end; height: 112px; margin-top: 8px; padding: 8px 10px; overflow: hidden;
+  display: flex; flex-direction: column; height: 112px; margin-top: 8px; padding: 8px 10px; overflow: hidden;
   border-radius: 6px; background: var(--page); color: var(--dim); font: 12px/16px var(--mono);
 }
 .activity > * { flex: none; overflow: hidden; text-overflow: ellipsis; white-space: pre }

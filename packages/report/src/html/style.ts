@@ -152,6 +152,7 @@ figure text { fill: var(--ink, var(--dim)); font-size: 11px }
   body { padding: 28px 14px }
   h1 { gap: 10px; font-size: 26px }
   .goal { font-size: 17px }
+  .figures b { font-size: 18px }
   .figures { display: grid; grid-template-columns: 1fr 1fr; gap: 12px }
   .wide { display: none }
   .narrow { display: block }

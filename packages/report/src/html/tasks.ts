@@ -53,10 +53,11 @@ export function taskBody(task: TaskReport, story: Story, isLive: boolean): Marku
   const { id, description, summary, proof, doubts, criteria, changes } = task;
   const part = (title: string, body: Content): Content => body && markup`<h3>${title}</h3>${body}`;
   const reviews = story.episodes.filter(({ kind }) => kind === "review");
+  const steering = isLive && markup`<div id="steer-${id}">${steeringForm(task)}</div>`;
   const notes = [...doubts, ...(proof?.notes ?? [])];
   return markup`${[
     markup`<p class="aside">${factsOf(task, story).join(" ")}</p>`,
-    isLive && markup`<div id="steer-${id}">${steeringForm(task)}</div>`,
+    task.state !== "done" && steering,
     part("Wanted", description && markup`<p class="quote">${description}</p>`),
     part("What its agent says", summary && markup`<p class="quote">${summary}</p>`),
     part("To look at", notes.length > 0 && markup`<div class="notice warn">${list(notes)}</div>`),
@@ -66,6 +67,8 @@ export function taskBody(task: TaskReport, story: Story, isLive: boolean): Marku
       criteria.length > 0 ? criteria.map(criterion) : markup`<p>It has no check.</p>`,
     ]),
     part("Diff", changes.length > 0 && changes.map((change) => diff(change, id))),
+    // Finished work is read before it is sent back.
+    task.state === "done" && steering,
     story.episodes.length > 0 &&
       markup`<div class="story">${fold(`Its story, in ${countOf(story.episodes.length, "step")}`, story.episodes.map(episode))}</div>`,
   ]}`;

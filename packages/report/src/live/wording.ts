@@ -1,4 +1,4 @@
-/* The phrases about a running lead that the terminal and the page share. */
+/* The phrases about a run and its result that the terminal and the page share. */
 import type { Instant } from "@dwp/wire";
 import type { Estimate } from "./estimate.ts";
 import type { RunStatus, Usage } from "./run-status.ts";
@@ -35,4 +35,16 @@ export function estimateText(estimate: Estimate): string {
 
 export function queueText(queue: RunStatus["queue"]): string {
   return queue.map(({ task, state }) => `${task} (${QUEUE_STATES[state]})`).join(", ");
+}
+
+export function landedText({
+  onto,
+  commit,
+  url,
+}: {
+  onto: string;
+  commit: string;
+  url: string | null;
+}): string {
+  return url ? `A pull request to ${onto} has it: ${url}` : `It is on ${onto}, at ${commit.slice(0, 12)}`;
 }

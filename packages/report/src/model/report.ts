@@ -5,7 +5,7 @@ import type { ProofStrength, TaskState } from "@dwp/ledger";
 import type { InvariantStanding } from "@dwp/ledger/queries";
 import type { Finding, Note } from "@dwp/outcomes";
 import type { Instant } from "@dwp/wire";
-import type { LimitSummary } from "../status/summary.ts";
+import type { LimitSummary, PlanSummary } from "../status/summary.ts";
 
 export const REPORT_SCHEMA = "dwp/report/v1";
 
@@ -28,6 +28,7 @@ export interface Report {
   readonly blockers: readonly string[];
   readonly caveats: readonly Note[];
   readonly review: { readonly state: string; readonly finding: string } | null;
+  readonly landed: PlanSummary["landed"];
   readonly next: string;
   /** Prerequisites come first. */
   readonly tasks: readonly TaskReport[];

@@ -117,7 +117,7 @@ export function sizeText(changes: readonly Change[]): string {
 }
 
 function turnTitle({ account, mode, state, status, started, ended, cost_usd }: AgentRun): string {
-  if (!ended) return `${account} began ${mode === "read_only" ? "to read it" : "a turn"}`;
+  if (!ended) return `${mode === "read_only" ? "Review by" : "Turn of"} ${account}: under way`;
   const cost = cost_usd === null ? "" : `, ${cost_usd.toFixed(2)} USD`;
   return `Turn of ${account}: ${spaced(status ?? state)} after ${durationOf(started.at, ended.at)}${cost}`;
 }

@@ -2,6 +2,7 @@
 import type { Trust } from "@dwp/contract";
 import { CLASSES } from "@dwp/mail";
 import { countOf, cut, type Instant, instantOf, someOf } from "@dwp/wire";
+import { landedText } from "../live/wording.ts";
 import {
   type AgentRun,
   type Amendment,
@@ -53,11 +54,11 @@ export function headline({ verdict, caveats }: Report): string {
   return caveats.length > 0 ? `Complete, with ${countOf(caveats.length, "caveat")}` : "Complete";
 }
 
-export function progressText({ tasks, findings }: Report): string {
+export function progressText({ tasks, findings, landed }: Report): string {
   const done = tasks.filter(({ state }) => state === "done").length;
   const records =
     findings.length > 0 ? `Verification found ${countOf(findings.length, "problem")}` : "The records verify";
-  return `${done} of ${countOf(tasks.length, "task")} done. ${records}.`;
+  return `${done} of ${countOf(tasks.length, "task")} done. ${records}.${landed ? ` ${landedText(landed)}.` : ""}`;
 }
 
 export function provenance({ revision, contract_id, approved_by, events, to }: Report): string {

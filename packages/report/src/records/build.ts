@@ -5,7 +5,7 @@ import { envOf } from "@dwp/ledger/rules";
 import { type Note, verifyPlan } from "@dwp/outcomes";
 import { resourceFold } from "@dwp/resources";
 import { type Invariant, REPORT_SCHEMA, type Report, type ReportState } from "../model/report.ts";
-import { isRunFinished } from "../status/next-step.ts";
+import { lastStepOf } from "../status/next-step.ts";
 import { type PlanSummary, surveyPlan } from "../status/summary.ts";
 import { attentionOf } from "./attention.ts";
 import { changesOf } from "./changes.ts";
@@ -53,7 +53,9 @@ export async function buildReport(ref: PlanRef, { diffsOf }: ReportOptions = {})
     blockers: summary.blockers,
     caveats: [...reviewCaveats(plan, summary), ...uncheckedCriteria(plan), ...notes],
     review: summary.review,
-    next: findings[0]?.next ?? (isRunFinished(plan) && !summary.lead ? "dwp land" : summary.next),
+    landed: summary.landed,
+    next:
+      findings[0]?.next ?? (summary.complete && !summary.lead ? lastStepOf(plan, "dwp land") : summary.next),
     tasks,
     invariants: invariantsOf(plan),
     budget: spendOf(plan, summary.budget),

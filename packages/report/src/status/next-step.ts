@@ -1,8 +1,18 @@
 import { isRunnable, type Task } from "@dwp/contract";
 import { hasWaitingPacket } from "@dwp/handoff";
 import { closuresOf, type Escalation, isPlanComplete, openEscalations, type Plan } from "@dwp/ledger";
-import { liftingStep } from "@dwp/ledger/internal";
-import { declaredPoolOf, hasStarted, isCircumstance, lastStartSeqOf, reviewOf } from "@dwp/ledger/queries";
+import { isClosed } from "@dwp/ledger/folder";
+import { isLeadsRun, liftingStep, openPlanCriteria, planCriterionStep } from "@dwp/ledger/internal";
+import {
+  attemptOf,
+  declaredPoolOf,
+  hasStarted,
+  isCircumstance,
+  landingOf,
+  lastStartSeqOf,
+  latestDelegationOf,
+  reviewOf,
+} from "@dwp/ledger/queries";
 import { approvalRefusal, closingStep, recordsRefusal } from "@dwp/ledger/rules";
 import { STOP_TOPIC } from "@dwp/mail/internal";
 import { awaitingIntegration } from "@dwp/runner";
@@ -28,8 +38,7 @@ export function nextStepOf(plan: Plan, lead?: LeadSummary): NextStep {
   if (plan.history.badLines.length > 0) return { step: "dwp ledger repair" };
   const unapproved = approvalRefusal(plan, "error");
   if (unapproved) return { step: unapproved.next };
-  if (isPlanComplete(plan))
-    return { step: isRunFinished(plan) ? "dwp report" : "dwp verify --complete --rerun" };
+  if (isPlanComplete(plan)) return { step: lastStepOf(plan, "dwp report") };
 
   const escalations = openEscalations(plan);
   const asked = awaitedOf(escalations);
@@ -37,23 +46,37 @@ export function nextStepOf(plan: Plan, lead?: LeadSummary): NextStep {
 
   const ready = readyTasks(plan).map(({ task }) => plan.index.tasks.get(task) as Task);
   const task = ready.find(({ id }) => hasStarted(plan, id)) ?? ready[0];
-  if (task) return { task, step: stepOfTask(plan, task).step };
-  if (asked?.resolver && plan.records.blocker) return { step: liftingStep(plan.records.blocker) };
+  if (task) return { task, step: isLeadsWork(plan, task) ? "dwp run" : stepOfTask(plan, task).step };
+  if (asked?.resolver && asked.task)
+    return { step: liftingStep({ task: asked.task, resolver: asked.resolver }) };
   if (asked) return { step: answering(asked) };
   return {
     step: "No task can be worked on as the plan stands. Amend it: edit its YAML, then dwp approve",
   };
 }
 
-/** A run records its Final Review, or the lack of one, and then runs every check on the result. */
-export function isRunFinished(plan: Plan): boolean {
+/** For a complete plan. `afterRun` is the step once a run has verified it, and before it is landed. */
+export function lastStepOf(plan: Plan, afterRun: string): string {
+  const [criterion] = openPlanCriteria(plan);
+  if (criterion) return planCriterionStep(criterion);
+  const landing = landingOf(plan);
+  if (landing?.kind === "failed") return "dwp run";
+  if (landing && isClosed(plan.dir)) return "Nothing: it is landed and closed.";
+  if (landing) return landing.url ? "Once the pull request is merged: dwp plans close" : "dwp plans close";
+  if (!plan.contract.tasks.some((task) => isLeadsWork(plan, task))) return "dwp verify --complete --rerun";
+
+  const open = openEscalations(plan);
+  const asked = awaitedOf(open);
+  if (asked) return answering(asked);
+  // A run records its Final Review, or the lack of one, and then runs every check on the result.
   const isReviewed = (reviewOf(plan)?.seq ?? 0) > (lastStartSeqOf(plan) ?? 0);
-  return (
-    isReviewed &&
-    declaredPoolOf(plan) !== undefined &&
-    openEscalations(plan).length === 0 &&
-    isPlanComplete(plan)
-  );
+  return isReviewed && open.length === 0 ? afterRun : "dwp run";
+}
+
+/** Then its work is on the plan's branches, where `dwp done` would not see it. The serial lane records no delegation. */
+function isLeadsWork(plan: Plan, { id }: Task): boolean {
+  const delegation = latestDelegationOf(plan, id);
+  return attemptOf(plan, id)?.byAgent === true && (!delegation || isLeadsRun(delegation.id));
 }
 
 /** Only the lead may work on the plan. Others may approve, answer and watch. */

@@ -4,6 +4,7 @@ import {
   type Caveat,
   caveatsOf,
   type Escalation,
+  isPlanComplete,
   openEscalations,
   openPlan,
   type Plan,
@@ -14,7 +15,8 @@ import {
   taskStates,
 } from "@dwp/ledger";
 import { isClosed } from "@dwp/ledger/folder";
-import { liveApproval, reviewOf } from "@dwp/ledger/queries";
+import { openPlanCriteria } from "@dwp/ledger/internal";
+import { landingOf, liveApproval, reviewOf } from "@dwp/ledger/queries";
 import { envelopeReport, holdOf, resourceFold } from "@dwp/resources";
 import { readLive } from "@dwp/runner/internal/watch";
 import { Refusal } from "@dwp/wire";
@@ -40,6 +42,8 @@ export interface PlanSummary {
   /** Null unless `dwp run` is leading the plan from this folder. */
   readonly run: RunStatus | null;
   readonly review: { readonly state: string; readonly finding: string } | null;
+  /** Where `dwp land` put it. `url` is that of the pull request. */
+  readonly landed: { readonly onto: string; readonly commit: string; readonly url: string | null } | null;
   readonly next: string;
 }
 
@@ -74,6 +78,7 @@ export async function surveyPlan(
 ): Promise<{ summary: PlanSummary; obstacles: string[] }> {
   const { contract } = plan;
   const review = reviewOf(plan);
+  const landing = landingOf(plan);
   const states = taskStates(plan);
   const [budget, lead] = await Promise.all([budgetOf(plan, ref), leadOf(ref)]);
   const isAlive = lead && !(lead instanceof Refusal) && lead.liveness === "alive";
@@ -99,6 +104,10 @@ export async function surveyPlan(
     lead: lead instanceof Refusal ? null : lead,
     run: live ? runStatusOf(plan, live, Date.now()) : null,
     review: review ? { state: review.state, finding: review.finding } : null,
+    landed:
+      landing?.kind === "landed"
+        ? { onto: landing.onto, commit: landing.commit, url: landing.url ?? null }
+        : null,
     next: nextStepOf(plan, otherLead(ref, lead)).step,
   };
   return { summary, obstacles };
@@ -111,7 +120,17 @@ function waitText({ task = "the plan", class: kind, topic, question }: Escalatio
 function obstaclesOf(plan: Plan): string[] {
   const { contract, history } = plan;
   const hold = holdOf({ contract, state: history.stateOf(resourceFold) });
+  const landing = landingOf(plan);
+  const faults =
+    landing?.kind === "failed"
+      ? landing.faults.map(({ task, cause }) => `${task} could not be landed on ${landing.onto}: ${cause}`)
+      : [];
+  const unsigned = openPlanCriteria(plan);
   return [
+    ...faults,
+    ...(unsigned.length > 0 && isPlanComplete(plan) ? unsigned : []).map(
+      ({ id, statement }) => `the plan's own criterion ${id} is open: ${statement}`,
+    ),
     ...history.badLines.slice(0, 10).map(describeBadLine),
     ...history.head.tampering
       .filter(({ acknowledged }) => !acknowledged)

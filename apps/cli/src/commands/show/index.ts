@@ -18,7 +18,7 @@ export const command = defineCommand({
   },
   async run(options, session, [name = ""]) {
     if (options.diff && options.follow)
-      throw usageError("--diff and --follow do not go together.", `For diffs that follow the work: dwp ui`);
+      throw usageError("--diff and --follow do not go together.", "For diffs that follow the work: dwp ui");
     const ref = planRef(options, session);
     const story = await taskStory(ref, name);
     const colors = colorsFor(session);

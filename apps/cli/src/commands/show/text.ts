@@ -32,7 +32,7 @@ export function storyText(story: TaskStory, colors: Colors): string {
   );
   const checks = criteria.flatMap((one) => [
     ...indented(`${one.satisfied ? colors.green("✓") : "○"} ${one.id}: ${one.statement} (${resultOf(one)})`),
-    ...(one.check === one.statement ? [] : indented(colors.dim(one.check), "    ")),
+    ...(one.statement.includes(one.check) ? [] : indented(colors.dim(one.check), "    ")),
   ]);
   const now =
     lane &&

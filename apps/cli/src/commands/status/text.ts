@@ -1,5 +1,6 @@
 import type { Caveat, TaskState } from "@dwp/ledger";
 import type { LimitSummary, PlanSummary, TaskSummary } from "@dwp/report";
+import { landedText } from "@dwp/report/internal";
 import { someOf } from "@dwp/wire";
 import { type Colors, widestOf } from "../shared/style.ts";
 import { laneLines, oneLine, runFacts } from "./run.ts";
@@ -14,7 +15,7 @@ const LOOKS = {
 
 /** Past this many tasks, those that are done or waiting are counted, not listed. */
 const TASKS_LISTED = 30;
-const CAVEATS_LISTED = 5;
+const NOTES_LISTED = 5;
 
 export function inLookOf(state: TaskState, text: string, colors: Colors): string {
   const [symbol, color] = LOOKS[state];
@@ -23,7 +24,7 @@ export function inLookOf(state: TaskState, text: string, colors: Colors): string
 
 /** `tasks` is the middle of the page: the list, or the graph. */
 export function statusText(summary: PlanSummary, tasks: readonly string[], colors: Colors): string {
-  const { plan, goal, revision, lead, review, run } = summary;
+  const { plan, goal, revision, lead, review, run, landed } = summary;
   const done = summary.tasks.filter(({ state }) => state === "done").length;
   const labelled = (label: string, lines: readonly string[], paint = colors.dim): string[] =>
     lines.map((line, index) => `${paint((index === 0 ? label : "").padEnd(8))} ${oneLine(line)}`);
@@ -41,6 +42,8 @@ export function statusText(summary: PlanSummary, tasks: readonly string[], color
     ...labelled("Lead", lead ? [`${lead.name}, epoch ${lead.epoch} (${lead.liveness})`] : []),
     ...labelled("Budget", summary.budget.map(limitText)),
     ...labelled("Review", review ? [[review.state, review.finding].filter(Boolean).join(": ")] : []),
+    ...labelled("Proof", fewOf(summary.tasks.flatMap(proofLines)), colors.yellow),
+    ...labelled("Landed", landed ? [landedText(landed)] : []),
     ...labelled("Note", caveatLines(summary.caveats), colors.yellow),
     `Next: ${oneLine(summary.next)}`,
   ].join("\n");
@@ -79,10 +82,18 @@ function limitText({ id, unit, limit, spent, pending, enforced, unmeasurable }: 
   return `${id}: ${spent ?? "no reading"} of ${limit} ${unit}${pending > 0 ? `, ${pending} reserved` : ""}`;
 }
 
+function proofLines({ id, proof }: TaskSummary): string[] {
+  const weakness = proof?.level === "weak" ? [`weak, since ${proof.reason}`] : [];
+  return [...weakness, ...(proof?.notes ?? [])].map((line) => `${id}: ${line}`);
+}
+
 function caveatLines(caveats: readonly Caveat[]): string[] {
-  return [...new Set(caveats.map(({ kind }) => kind))].flatMap((kind) => {
-    const messages = caveats.filter((caveat) => caveat.kind === kind).map(({ message }) => message);
-    const more = messages.length - CAVEATS_LISTED;
-    return more > 0 ? [...messages.slice(0, CAVEATS_LISTED), `and ${more} more like that`] : messages;
-  });
+  return [...new Set(caveats.map(({ kind }) => kind))].flatMap((kind) =>
+    fewOf(caveats.filter((caveat) => caveat.kind === kind).map(({ message }) => message)),
+  );
+}
+
+function fewOf(lines: readonly string[]): readonly string[] {
+  const more = lines.length - NOTES_LISTED;
+  return more > 0 ? [...lines.slice(0, NOTES_LISTED), `and ${more} more like that`] : lines;
 }
