@@ -76,3 +76,16 @@ test("a logged-out CLI parks the plan as C2, and nothing answers its prompt", as
   expect(stdout).toMatch(/C2 .*log in/s);
   expect(launches()).toEqual(["claude writes"]);
 });
+
+test.each(["claude", "codex"])("status shows what %s is doing in mid-turn", async (kind) => {
+  const { dwp } = await planFor([kind], ({ step }) => at([{ run: "ls src" }, { fault: "silence" }], step));
+  const run = dwp("run");
+  const laneOf = async () => JSON.parse((await dwp("status", "--format", "json")).stdout).run?.lanes[0];
+  await expect
+    .poll(laneOf, { timeout: 60_000, interval: 500 })
+    .toMatchObject({ task: "T-a", account: kind, activity: [expect.stringMatching(/^> .*ls src/)] });
+  // Codex reports its usage only when its turn ends.
+  if (kind === "claude") expect((await laneOf()).tokens).toBeGreaterThan(0);
+  await dwp("stop", "--now");
+  expect((await run).exitCode).toBe(6);
+});

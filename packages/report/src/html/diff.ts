@@ -12,6 +12,8 @@ const BLOCK_LINES = 100;
 const LINE_SHOWN = 1000;
 /** With more edits than this, a line was rewritten, and marking its words would only add noise. */
 const MAX_WORD_EDITS = 12;
+/** Marking words is most of the cost of a diff, and nobody reads a longer file word by word. */
+const MAX_MARKED_LINES = 2000;
 const CLASSES: Readonly<Record<string, string>> = { "+": "add", "-": "del", " ": "same" };
 
 export function diff({ kind, from, to, files }: Change, task: string): Markup {
@@ -38,12 +40,17 @@ ${status !== "changed" && tag(status === "added" ? "good" : "bad", status)}${lin
       summary,
       markup`<p class="aside">Too long for this page: ${code(`dwp show ${task} --diff`)}</p>`,
     );
-  return fold(summary, hunks.map(hunk), isFew && lines.added + lines.removed <= MAX_OPEN.lines);
+  const size = lines.added + lines.removed;
+  return fold(
+    summary,
+    hunks.map((one) => hunk(one, size <= MAX_MARKED_LINES)),
+    isFew && size <= MAX_OPEN.lines,
+  );
 }
 
-function hunk({ old_start, new_start, text }: Hunk): Markup {
+function hunk({ old_start, new_start, text }: Hunk, marksWords: boolean): Markup {
   const lines = text.split("\n").map((line) => shortened(line, LINE_SHOWN));
-  const partners = partnersOf(lines);
+  const partners = partnersOf(marksWords ? lines : []);
   let [old, now] = [old_start, new_start];
   const rows = lines.map((line, at) => {
     const kind = CLASSES[line.charAt(0)];

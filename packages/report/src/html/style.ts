@@ -158,7 +158,9 @@ figure text { fill: var(--ink, var(--dim)); font-size: 11px }
   .narrow { display: block }
   figure { padding: 14px }
   .rows > *, .notice, .look { padding-inline: 14px }
-  .tags { flex-direction: column; align-items: end; gap: 3px }
+  .line .tags { flex-direction: column; align-items: end; gap: 3px }
+  .tasks .rows > details > summary { flex-wrap: wrap; row-gap: 4px }
+  .tasks summary .tags { flex: 100%; flex-wrap: wrap; order: 1; padding-left: 34px }
   .task { margin-left: 0 }
   dd + dt { margin-top: 6px }
   article, dl, .timeline { grid-template-columns: minmax(0, 1fr); gap: 0 }

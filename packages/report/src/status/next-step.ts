@@ -42,6 +42,8 @@ export function nextStepOf(plan: Plan, lead?: LeadSummary): NextStep {
 
   const escalations = openEscalations(plan);
   const asked = awaitedOf(escalations);
+  if (escalations.length > 0 && escalations.every(({ topic }) => topic === "stopped"))
+    return { step: "dwp run" };
   if (escalations.length > 0 && !asked) return { step: "When what parked the run is over: dwp run" };
 
   const ready = readyTasks(plan).map(({ task }) => plan.index.tasks.get(task) as Task);
