@@ -193,6 +193,7 @@ const { test } = require("node:test");
 const calc = require(process.cwd() + "/src/calc.js");
 
 test.skip("divides", () => assert.fail());
+test("reads https://ada:${"hunter".repeat(2)}@example.test", () => assert.ok(calc));
 
 ${lines(bodies, (name, body) => `test${name === "adds" && mark ? { skip: ".skip", xfail: ".todo" }[mark] : ""}("${name}", () => {\n  ${body};\n});\n`)}`,
   expect: (call, value) => `assert.equal(calc.${call}, ${value})`,

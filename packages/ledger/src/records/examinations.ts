@@ -19,8 +19,8 @@ export const workExamined = defineStatement("work-examined", () =>
     fixed: z.number(),
     added: z.number(),
     hidden: z.number(),
-    /** A check is known to fail without the work. */
-    needs_work: z.boolean(),
+    /** The criteria whose checks are known to fail without the work. */
+    need_work: z.array(z.string()),
   }),
 );
 

@@ -4,6 +4,7 @@ import type { Plan } from "../plans/open.ts";
 import { failedAtStartMessage, flakyMessage } from "../records/check-history.ts";
 import { criterionKey } from "../records/vocabulary.ts";
 import { closuresOf } from "./closure.ts";
+import { scrutinyOf } from "./doubts.ts";
 import { declaredCheck, liveApproval } from "./preconditions.ts";
 import { hasBeenSeenToFail } from "./task-state.ts";
 
@@ -112,22 +113,25 @@ function taskCaveats(plan: Plan, task: Task): Caveat[] {
     if (run?.trust === "asserted" && run.mark?.confirmed !== "terminal") {
       caveats.push({ ...unconfirmed(`the sign-off of ${criterion} by ${run.actor.identity}`), criterion });
     }
-    const doubt =
-      run?.trust === "observed" && doubtAbout(plan, criterion, declaredCheck(task, criterion) ?? "");
-    if (doubt)
+    const why = run?.trust === "observed" && whyUnproven(plan, task, criterion);
+    if (why)
       caveats.push({
         kind: "unproven",
         criterion,
-        message: `the check of ${criterion} is unproven: ${doubt}`,
+        message: `the check of ${criterion} is unproven: ${why}`,
       });
   }
   return caveats.map((caveat) => ({ ...caveat, task: task.id }));
 }
 
-function doubtAbout(plan: Plan, criterion: string, check: string): string | undefined {
+function whyUnproven(plan: Plan, task: Task, criterion: string): string | undefined {
+  const check = declaredCheck(task, criterion) ?? "";
   const missed = plan.records.missedDefects.get(criterionKey(plan, criterion, check));
   if (missed !== undefined) return `it passed the defect planted at seq ${missed}`;
-  return hasBeenSeenToFail(plan, criterion, check) ? undefined : "it has never been seen to fail";
+  const needsWork = scrutinyOf(plan, task.id)?.latest.need_work.includes(criterion);
+  return needsWork || hasBeenSeenToFail(plan, criterion, check)
+    ? undefined
+    : "it has never been seen to fail";
 }
 
 function unconfirmed(what: string): Caveat {

@@ -49,7 +49,7 @@ function gradeOf(plan: Plan, task: Task): [ProofStrength["level"], string] {
   if (fixed > 0) return ["strong", needIt(fixed, "existing")];
   if (added > 0) return ["fair", `${needIt(added, "new")}, written by its own author`];
   const unreported = passed === undefined ? "; no test-by-test report" : "";
-  return examination?.needs_work ||
+  return examination?.need_work.length ||
     checks.some((id) => hasBeenSeenToFail(plan, id, declaredCheck(task, id) ?? ""))
     ? ["fair", `its check has been seen to fail${unreported}`]
     : ["weak", `its check has never been seen to fail${unreported}`];

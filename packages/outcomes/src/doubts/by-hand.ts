@@ -30,7 +30,10 @@ export async function completeExamined(ref: PlanRef, request: CompleteRequest): 
   );
   if (wasAsked) await transact(ref, {}, (writing) => withdrawOutdated(writing, task));
   try {
-    return await completeTask(ref, request);
+    const completed = await completeTask(ref, request);
+    for (const note of completed.alreadyDone ? [] : (scrutinyOf(plan, task.id)?.latest.notes ?? []))
+      ref.warn?.(note);
+    return completed;
   } catch (error) {
     if (!isRefusal(error, "doubt_open")) throw error;
     throw (await transact(ref, {}, (writing) => askIfStanding(writing, task))) ?? error;

@@ -44,6 +44,7 @@ export interface CheckContext {
 }
 
 export interface CheckFindings extends CheckJudgement {
+  readonly criterion: string;
   readonly report: TestReport | undefined;
 }
 
@@ -76,6 +77,7 @@ export async function examineCheck(
   const judgement = judgeCheck(criterion, split, runs);
   return {
     ...judgement,
+    criterion,
     notes: [...obstacles, ...judgement.notes],
     report: after.report,
   };
@@ -117,7 +119,7 @@ async function runPairing(
 
   const result = await runCheckAt(shared, { plan, settings: checkSettings(ref, plan, slot), signal }, commit);
   if (result instanceof Refusal) return result;
-  const run = { files, passed: result.exitCode === 0, report: result.report };
-  keepRun(plan, slot, run);
-  return run;
+  keepRun(plan, slot, { files, passed: result.exitCode === 0, report: result.report });
+  // As it was kept, so that a name with a secret in it is the same in every run.
+  return keptRun(plan, slot) as KeptRun;
 }

@@ -193,7 +193,11 @@ function summarize(
     fixed: total(({ fixed }) => fixed),
     added: total(({ added }) => added),
     hidden: hidden.passed,
-    needs_work: checks.some(({ needsWork }) => needsWork),
+    need_work: checks
+      .filter(
+        ({ criterion, needsWork }) => needsWork || (hidden.passed > 0 && policy.checks?.[criterion]?.hidden),
+      )
+      .map(({ criterion }) => criterion),
   };
 }
 
