@@ -30,7 +30,7 @@ declare module "vitest" {
   }
 }
 
-/** The packaging suite's global setup: packs every package once, the way docs/packages.md says to. */
+/** The packaging suite's global setup: packs every package once, the way docs/reference/packages.md says to. */
 export default async function packRelease(project: TestProject) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "dwp-release-")));
   const clone = join(dir, "clone");

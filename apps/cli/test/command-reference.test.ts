@@ -25,7 +25,7 @@ test("the command reference is what the commands declare", async () => {
     ...section(verb, common),
   ]);
   const page = `${[OPENING, common.join("\n"), ...sections].join("\n\n")}\n`;
-  await expect(page).toMatchFileSnapshot(join(WORKSPACE, "docs/commands.md"));
+  await expect(page).toMatchFileSnapshot(join(WORKSPACE, "docs/reference/commands.md"));
 });
 
 function section({ path, summary, args, options }, common) {

@@ -6,7 +6,7 @@ import { optionsBelow } from "../src/shell/argv.ts";
 import { isGroup } from "../src/shell/command.ts";
 import { loadCatalog } from "./catalog.ts";
 
-const CONFORMANCE = "docs/conformance.md";
+const CONFORMANCE = "docs/contributing/conformance.md";
 const FENCED = /^ *```\w*\n(.*?)^ *```$/gms;
 const FLAGS_OF_ANY_COMMAND = ["format", "json", "help", "version"];
 
@@ -18,7 +18,7 @@ const proseOf = (page: string) => read(page).replace(FENCED, "");
 
 const PAGES = [
   "README.md",
-  ...filesIn("docs"),
+  ...["docs", "docs/reference", "docs/contributing"].flatMap(filesIn),
   ...["packages", "apps"].flatMap(filesIn).map((dir) => `${dir}/README.md`),
 ].filter((path) => path.endsWith(".md") && exists(path));
 
@@ -31,7 +31,7 @@ function citationProblems(row: string, files: Map<string, string>): string[] {
   const citations = [...row.matchAll(/\[([\w/.-]+)\]((?: "[^"]+",?)+)/g)];
   if (citations.length === 0) return [`this row cites nothing as [label] "title": ${row}`];
   return citations.flatMap(([, label, titles]) => {
-    const file = join("docs", files.get(label) ?? label);
+    const file = join(dirname(CONFORMANCE), files.get(label) ?? label);
     if (!exists(file)) return [`[${label}] leads to no file: give its path at the foot of the page`];
     return matches(titles, /"([^"]+)"/g)
       .filter((title) => !read(file).includes(`"${title}",`))

@@ -8,7 +8,7 @@ const read = (name) => readFileSync(join(WORKSPACE, name), "utf8");
 const blocksOf = (text, language) =>
   Array.from(text.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms")), ([, block]) => block);
 
-const guide = read("docs/getting-started.md");
+const guide = read("docs/reference/getting-started.md");
 
 test("the guide's commands take a newcomer to a verified task by hand, with no init and no --by", async () => {
   const [yaml] = blocksOf(guide, "yaml");
