@@ -19,7 +19,9 @@ test("every command and flag that a release has had is still there, and a new on
 
 test("the docs import nothing but what is on record", () => {
   const pages = [
-    ...readdirSync(join(WORKSPACE, "docs")).map((page) => read("docs", page)),
+    ...readdirSync(join(WORKSPACE, "docs"), { recursive: true, encoding: "utf8" })
+      .filter((path) => path.endsWith(".md"))
+      .map((page) => read("docs", page)),
     ...PACKAGES.map((folder) => read("packages", folder, "README.md")),
   ];
   const shown = [...pages.join("\n").matchAll(/^import \{(.*)\} from "(@dwp.*?)"/gm)].flatMap(
