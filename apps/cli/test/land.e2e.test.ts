@@ -124,7 +124,7 @@ describe("onto a branch", () => {
     repo.write({ "draft.txt": "1\n" });
     await expectExit(0, plan.dwp(["land", "--onto", "main"]));
     expect(repo.git("log", "-1", "--format=%an: %s", "main")).toBe("Bea: Polish");
-    expect(repo.git("diff", "--name-only", "main~3", "main")).toBe("src/a.txt\nsrc/b.txt");
+    expect(repo.git("diff", "--name-only", "feature~", "main")).toBe("src/a.txt\nsrc/b.txt");
     expect(repo.git("branch", "--show-current")).toBe(PLAN_BRANCH);
   });
 
@@ -263,6 +263,7 @@ test.skipIf(!findProgram("gh"))(
 
     const onTopOf = (ref: string) => origin.git("commit-tree", "-p", ref, "-m", "Theirs", `${ref}^{tree}`);
     origin.git("update-ref", "refs/heads/main", onTopOf("main"));
+    repo.git("remote", "add", "upstream", "http://github.localhost/bea/shop.git");
     pulls[0].body = `Fixes the shop.\n\n${pulls[0].body}`;
     expect(await plan.land(0, ["--pr", "--squash"], env)).toContain("Updated");
     expect(pulls.map(({ body }) => body)).toEqual([expect.stringMatching(/^Fixes the shop.*- Do part a\n/s)]);

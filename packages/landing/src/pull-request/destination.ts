@@ -35,7 +35,9 @@ export async function intoPullRequest(landing: Landing, onto: string): Promise<D
     });
   }
   await fetchFrom(repository, remote, `refs/heads/${onto}`);
-  const url = await git(repository.top, ["config", `remote.${remote}.url`]);
+  // Among several remotes gh has favourites of its own. A single one it reads best itself, SSH aliases included.
+  const isOnly = (await git(repository.top, ["remote"])) === remote;
+  const url = isOnly ? undefined : await git(repository.top, ["remote", "get-url", "--", remote]);
   const place = { remote, url, onto, branch, pushed: heads.get(branch) };
   return {
     base,

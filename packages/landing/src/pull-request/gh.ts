@@ -6,8 +6,8 @@ import { Refusal } from "@dwp/wire";
 import type { Landing } from "../request.ts";
 
 export interface Proposal {
-  /** The remote's. */
-  readonly url: string;
+  /** The remote's, unless gh is to find it. */
+  readonly url: string | undefined;
   readonly onto: string;
   readonly branch: string;
 }
