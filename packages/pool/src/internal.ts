@@ -18,6 +18,7 @@ export type {
   TomlServerFile,
 } from "./descriptor/setup.ts";
 export { renewLease } from "./leases/leases.ts";
+export { whyUnconfinable } from "./machine/availability.ts";
 export { strayKeyNotice } from "./machine/stray-keys.ts";
 export { commandsNeededBy, EVERYDAY } from "./permissions/commands.ts";
 export { commandsOfPlan } from "./permissions/plan.ts";

@@ -51,7 +51,7 @@ function afterTrouble(
   if (troubles > MOST_TROUBLES) return { out: `${MOST_TROUBLES} tries in a row ended in: ${reason}` };
   const wait = Math.min(FIRST_PAUSE_MS * 2 ** (troubles - 1), LONGEST_PAUSE_MS);
   const until = instantOf(Math.max(now + wait, Date.parse(resets_at ?? "") || 0));
-  return { troubles, pause: { until, reason: `${ending}: ${reason}` } };
+  return { troubles, pause: { until, reason: ending === "outage" ? "an outage" : "a throttle" } };
 }
 
 /** A timeout, a loop or a kill says nothing of the account. */

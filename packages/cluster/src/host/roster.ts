@@ -3,6 +3,7 @@ import { addonRefusal, type Run, type RunOutcome } from "@dwp/delegation/interna
 import type { Plan } from "@dwp/ledger";
 import { declaredPoolOf } from "@dwp/ledger/queries";
 import { type Account, type Candidate, viaOf } from "@dwp/pool";
+import { whyUnconfinable } from "@dwp/pool/internal";
 import { declaredPool } from "@dwp/runner";
 import { transportOf } from "@dwp/runner/internal";
 import { type Health, healthAfter, pauseOf } from "./health.ts";
@@ -34,7 +35,10 @@ export class Roster {
       this.#seen = { digest, at: now, accounts: this.#host.survey(declaredPool(plan)) };
     return (await this.#seen.accounts).map((one) => ({
       ...one,
-      unavailable: this.#whyUnavailable(one.account) ?? one.unavailable,
+      unavailable:
+        this.#whyUnavailable(one.account) ??
+        one.unavailable ??
+        (plan.policy.sandbox ? whyUnconfinable(one.account) : undefined),
       pause: pauseOf(this.#healthOf(one.account.name), Date.now()),
     }));
   }

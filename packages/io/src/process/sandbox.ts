@@ -12,6 +12,8 @@ export interface Sandbox {
   /** Exceptions inside what is writable. */
   readonly readOnly?: readonly string[] | undefined;
   readonly hidden?: readonly string[] | undefined;
+  /** Exceptions inside what is hidden. */
+  readonly visible?: readonly string[] | undefined;
   /** Such as `example.com`, `*.example.com` or `example.com:8443`. */
   readonly hosts: readonly string[];
   /** Where package managers and compilers keep what they would in the home folder. By default, nowhere that lasts. */
@@ -74,6 +76,11 @@ export async function confined<T>(
   const srt = folders.map((folder) => join(folder, "srt")).find(isProgram);
   if (!srt) throw sandboxUnavailable("srt is not on PATH");
 
+  if (tmpdir().startsWith("/dev/"))
+    throw sandboxUnavailable(
+      `it has a /dev of its own, and so cannot see ${tmpdir()}`,
+      "Set TMPDIR to another folder.",
+    );
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "dwp-srt-")));
   const [temporary, settings, script] = [join(dir, "tmp"), join(dir, "settings.json"), join(dir, "start.sh")];
   try {
@@ -93,17 +100,20 @@ export async function confined<T>(
   }
 }
 
-export function sandboxUnavailable(cause: string): Refusal {
+export function sandboxUnavailable(cause: string, next?: string): Refusal {
   const tools =
     process.platform === "darwin" ? "brew install ripgrep" : "apt-get install bubblewrap socat ripgrep";
   return new Refusal({
     code: "sandbox_unavailable",
     message: `The plan asks for a sandbox, which cannot start here: ${cause}.`,
-    next: `Install it: npm install -g @anthropic-ai/sandbox-runtime && ${tools}`,
+    next: next ?? `Install it: npm install -g @anthropic-ai/sandbox-runtime && ${tools}`,
   });
 }
 
-function settingsOf({ writable, readOnly = [], hidden = [], hosts }: Sandbox, temporary: string): object {
+function settingsOf(
+  { writable, readOnly = [], hidden = [], visible = [], hosts }: Sandbox,
+  temporary: string,
+): object {
   const literally = (paths: readonly string[]): object[] => paths.map((path) => ({ path, literal: true }));
   return {
     network: { allowedDomains: [...new Set(hosts)], deniedDomains: [] },
@@ -111,6 +121,7 @@ function settingsOf({ writable, readOnly = [], hidden = [], hosts }: Sandbox, te
       allowWrite: literally([...writable, temporary]),
       denyWrite: literally(readOnly),
       denyRead: literally(hidden),
+      allowRead: literally(visible),
     },
   };
 }

@@ -18,6 +18,7 @@ import { isHollowFile } from "./hollow-file.ts";
 import { type LineReader, readLines } from "./lines.ts";
 import { isQuietProgram } from "./quiet-programs.ts";
 import { watchReport } from "./test-report.ts";
+import { IN_CODEX_SANDBOX, losesPipedOutput, runThroughFiles } from "./through-files.ts";
 import { keepTail } from "./watch-output.ts";
 
 const EXIT_TIMEOUT = 124;
@@ -94,7 +95,7 @@ export async function runCheck(request: CheckRequest): Promise<CheckResult> {
   const expected = expect === undefined ? undefined : lookFor(expect);
   try {
     const deadline = Date.now() + timeoutSeconds * 1000;
-    const run = await runProcess({
+    const run = await (losesPipedOutput(env) ? runThroughFiles : runProcess)({
       command: inShell(command, request),
       cwd: root,
       env: tests.env,
@@ -113,9 +114,13 @@ export async function runCheck(request: CheckRequest): Promise<CheckResult> {
     const unmet = search === "missing" ? unmetExpectation(expect) : unmetComparison(measured, compare);
     const { report, objection } = await tests.end();
     const ended = { ...run, aborted: run.aborted || search === "aborted" };
-    const exit =
+    const judged =
       slowSearch(search, request) ??
       judgeExit(ended, timeoutSeconds, objection ?? judge.objection() ?? unmet);
+    const mayBeSandbox = judged.exitCode !== 0 && losesPipedOutput(env);
+    const exit = mayBeSandbox
+      ? { ...judged, reason: [judged.reason, IN_CODEX_SANDBOX].join(" ").trim() }
+      : judged;
     await log.finish(exit);
     const tail = tails.flatMap(({ text }) => text() || []).join("\n");
     return {

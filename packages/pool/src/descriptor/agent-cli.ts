@@ -11,7 +11,8 @@ export interface AgentCli {
   /** The CLI's own record of a conversation, where it tells what the output does not. */
   readonly transcript: Transcript | null;
   readonly login: Login;
-  readonly needs: Needs;
+  /** Null if it cannot work inside a sandbox. */
+  readonly needs: Needs | null;
   /** Reads the quota from the CLI's own records in its login folder. Null if it reports quota only in its output, or never. */
   readonly storedQuota: ((loginFolder: string) => Reading | undefined) | null;
   /** What `dwp init --agent` writes. Null if dwp only starts the CLI. */

@@ -118,7 +118,7 @@ function compareRanks(a: readonly number[], b: readonly number[]): number {
 
 function obstacleOf({ capacity, heldBy, unavailable, pause }: Candidate): string | undefined {
   if (unavailable) return `cannot start (${unavailable})`;
-  if (pause) return `is tried again at ${pause.until} (${pause.reason})`;
+  if (pause) return `waits out ${pause.reason} until ${pause.until}`;
   if (capacity.verdict !== "critical") return heldBy ? `is leased to ${heldBy}` : undefined;
   const state = capacity.source === "limit" ? "hit its limit" : `has ${capacity.headroom_pct}% left`;
   const until = capacity.resets_at ? ` and resets at ${capacity.resets_at}` : "";

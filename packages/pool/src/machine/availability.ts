@@ -26,3 +26,11 @@ export function whyUnavailable(account: Account, env: Env, cwd: string): string 
 export function programOf(account: Account, env: Env): string[] {
   return (account.command ?? [agentCliOf(account.kind).launch.program]).map((word) => expandHome(word, env));
 }
+
+/** Why the account cannot work for a plan that asks for a sandbox, if it cannot. */
+export function whyUnconfinable(account: Account): string | undefined {
+  const via = viaOf(account);
+  if (via !== "direct") return `the plan asks for a sandbox, and an agent of ${via} cannot be put in one`;
+  if (agentCliOf(account.kind).needs) return undefined;
+  return `the plan asks for a sandbox, inside which ${account.kind} cannot start its own`;
+}

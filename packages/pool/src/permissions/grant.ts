@@ -13,7 +13,8 @@ export type Action =
 
 /** A change here would widen what the agent may do next, or run at the next git command. */
 const SETTINGS = /(^|\/)(\.git|\.claude(\/settings[^/]*|$)|\.mcp\.json)(\/|$)/i;
-const REDIRECTED_TO = /(?<![=-])>>?\s*["']?([~/$.][^\s;&|)"']*)/g;
+/** Passes over quoted text, and captures where output is sent. */
+const REDIRECTED_TO = /'[^']*'|"(?:\\.|[^"\\])*"|(?<![=-])>>?\s*(?:"([^"]*)"|'([^']*)'|([^\s;&|)"']+))/g;
 
 export function permits(grant: Grant, action: Action): boolean {
   if (action.kind === "read") return action.paths.every((path) => isInside(grant, resolve(grant.cwd, path)));
@@ -32,7 +33,9 @@ function mayRun(grant: Grant, line: string, from = grant.cwd): boolean {
       if (program === "cd") dir = resolve(dir, args[0] ?? "/");
     } else if (!grant.commandClasses?.some((head) => startsWith(command, head))) return false;
   }
-  const targets = [...line.matchAll(REDIRECTED_TO)].map(([, target = ""]) => target);
+  const targets = [...line.matchAll(REDIRECTED_TO)].flatMap(
+    ([, ...spellings]) => spellings.find(Boolean) ?? [],
+  );
   return isInside(grant, dir) && !targets.some((target) => strays(grant, dir, target, true));
 }
 

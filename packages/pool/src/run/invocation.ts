@@ -45,7 +45,7 @@ export function needsOf(account: Account, callers: Env): Pick<Sandbox, "writable
     return isOfModel && URL.canParse(url) ? new URL(url).host : [];
   });
   return {
-    writable: needs.folders(loginFolderOf(account, callers) ?? "", env),
-    hosts: [...needs.hosts, ...servers],
+    writable: needs?.folders(loginFolderOf(account, callers) ?? "", env) ?? [],
+    hosts: [...(needs?.hosts ?? []), ...servers],
   };
 }

@@ -2,7 +2,7 @@ import { type Instant, instantOf } from "@dwp/wire";
 import type { Account } from "../account/account.ts";
 import type { PoolContext } from "../account/environment.ts";
 import { recordLimit, recordModelLimit, recordReading } from "../capacity/read.ts";
-import { whyUnavailable } from "../machine/availability.ts";
+import { whyUnavailable, whyUnconfinable } from "../machine/availability.ts";
 import type { AgentRun, AgentRunOptions } from "./options.ts";
 import type { AgentReport } from "./report.ts";
 import { supervise } from "./supervise.ts";
@@ -13,7 +13,8 @@ const SHORTEST_REST_MS = 2000;
 
 /** Runs a `direct` account's agent to its end, and records what it reported of the account's quota. */
 export async function runAgent(account: Account, options: AgentRunOptions): Promise<AgentRun> {
-  const reason = whyUnavailable(account, options.env, options.cwd);
+  const reason =
+    whyUnavailable(account, options.env, options.cwd) ?? (options.sandbox && whyUnconfinable(account));
   if (reason)
     return {
       status: "unavailable",

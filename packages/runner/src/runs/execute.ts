@@ -14,11 +14,11 @@ import {
 import { writeAtomic } from "@dwp/io";
 import type { Plan } from "@dwp/ledger";
 import type { Account, AgentProgress } from "@dwp/pool";
-import { type Screen, screenFor } from "@dwp/pool/internal";
+import { type Screen, screenFor, whyUnconfinable } from "@dwp/pool/internal";
 import { Refusal } from "@dwp/wire";
 import { workspaceEnv } from "@dwp/workspace/internal";
 import { TRANSPORTS } from "../transports/index.ts";
-import { type Job, type Transport, unavailable } from "../transports/transport.ts";
+import { type Job, unavailable } from "../transports/transport.ts";
 import { openActivityLog, openAgentLog } from "./log.ts";
 import { termsOfRun } from "./terms.ts";
 
@@ -79,7 +79,7 @@ export async function executeRun(
     },
   };
   try {
-    const ending = await transportFor(run, job).run(job).catch(failedToRun);
+    const ending = await runOver(run, job);
     const outcome = { ...ending, text: screen(ending.text) };
     const isStopped = outcome.status !== "finished" && (stop.signal.aborted || readFact(run, "stop"));
     if (outcome.status !== "finished") await withdraw(run, isStopped ? stopReason(run) : outcome.reason, env);
@@ -110,11 +110,9 @@ export function saverFor({ dir }: Run, screen: Screen): Job["save"] {
 
 const stopReason = (run: Run): string => readFact(run, "stop")?.reason ?? "the agent was stopped";
 
-function transportFor({ via }: Run, { sandbox }: Job): Transport {
-  if (!sandbox || via === "direct") return TRANSPORTS[via];
-  return {
-    run: async () => unavailable(`the plan asks for a sandbox, and an agent of ${via} cannot be put in one`),
-  };
+function runOver({ via }: Run, job: Job): Promise<RunOutcome> {
+  const obstacle = job.sandbox && whyUnconfinable(job.account);
+  return obstacle ? Promise.resolve(unavailable(obstacle)) : TRANSPORTS[via].run(job).catch(failedToRun);
 }
 
 function agentEnv(plan: Plan, run: Run, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {

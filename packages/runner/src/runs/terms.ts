@@ -1,7 +1,10 @@
 /* What a plan allows one run, and holds it to. */
+import { mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { isGranted } from "@dwp/contract";
 import { delegationFold, delegationsOf, isOpen } from "@dwp/delegation";
 import { booksOf, outcomeOf, type Run, readFact, readRun } from "@dwp/delegation/internal";
+import { listDir } from "@dwp/io";
 import { type Sandbox, sandboxAround } from "@dwp/io/process";
 import { openPlan, type Plan } from "@dwp/ledger";
 import { confinementOf } from "@dwp/ledger/rules";
@@ -9,6 +12,7 @@ import type { AgentRunOptions, Allowance, Conversation } from "@dwp/pool";
 import { commandsOfPlan } from "@dwp/pool/internal";
 import { resourceFold } from "@dwp/resources";
 import { roomFor } from "@dwp/resources/internal";
+import { dirOf } from "@dwp/workspace/internal";
 
 const DEFAULT_IDLE_SECONDS = 15 * 60;
 
@@ -60,6 +64,17 @@ function sandboxOf(
   const confinement = confinementOf(plan);
   if (!confinement) return undefined;
   if (run.mode === "read_only") return { ...confinement, writable: [] };
-  const sandbox = sandboxAround(run.cwd, env, confinement);
-  return { ...sandbox, writable: [...sandbox.writable, ...extraDirs] };
+  const around = sandboxAround(run.cwd, env, confinement);
+  const sandbox = { ...around, writable: [...around.writable, ...extraDirs] };
+  if (!confinement.hidden || !run.worktree) return sandbox;
+  // Hidden tests also show in the kept results of checks, and in the other workspaces, where checks run.
+  const own = dirOf(run.worktree.path);
+  const hidden = [...confinement.hidden, join(plan.dir, ".test-runs"), dirname(own)];
+  // Only a folder that exists can be hidden, and these may be filled while the agent works.
+  for (const dir of hidden) mkdirSync(dir, { recursive: true });
+  // What is writable shows anyway, and to name it here would make it read-only.
+  const visible = listDir(own)
+    .map((name) => join(own, name))
+    .filter((path) => !sandbox.writable.some((dir) => `${dir}/`.startsWith(`${path}/`)));
+  return { ...sandbox, hidden, visible };
 }

@@ -21,11 +21,19 @@ export function describeProposal(proposal: Proposal): string {
 
 function commandsText(contract: Contract): string {
   const { reading, changing, git } = EVERYDAY;
-  return [
-    `Agents that write may run: ${commandsOfPlan(contract).join(", ")}.`,
-    `To read: ${[...reading, ...git].join(", ")}.`,
-    `To change files: ${changing.join(", ")}.`,
-  ].join("\n  ");
+  const lists = {
+    "this plan's": commandsOfPlan(contract),
+    "to read": reading,
+    "to change": changing,
+    "read-only": git,
+  };
+  return showTerms(
+    Object.entries(lists).map(([label, value]) => ({
+      subject: "agents that write may run",
+      label,
+      value: value.join(", ").replaceAll(/(.{60,}?,) /g, "$1\n"),
+    })),
+  );
 }
 
 export function proposalJson({

@@ -29,7 +29,8 @@ export const codex: AgentCli = {
     shellMarker: "CODEX_THREAD_ID",
     isInAgentkit: true,
   },
-  needs: { hosts: ["api.openai.com", "auth.openai.com", "chatgpt.com"], folders: (login) => [login] },
+  // Its own sandbox cannot start inside another, and only a bypass flag would turn it off.
+  needs: null,
   storedQuota: codexReading,
   setup: {
     toTrust: "Codex uses these once you trust the project, and the hooks in /hooks.",

@@ -48,13 +48,12 @@ function policyOf(request: LaunchRequest): string {
   const planMode = ["enter_plan_mode", "exit_plan_mode"];
   if (request.readOnly)
     return rule("deny", { toolName: [...planMode, "write_file", "replace", "run_shell_command"] });
+  const shell = { toolName: "run_shell_command", allowRedirection: true, allowCommandSubstitution: true };
   return [
     rule("deny", { toolName: planMode }),
-    rule("allow", {
-      toolName: "run_shell_command",
-      commandPrefix: allowedCommands(request),
-      allowRedirection: true,
-    }),
+    rule("allow", { ...shell, commandPrefix: allowedCommands(request) }),
+    // A line that opens a construct of the shell matches no prefix. Each command in it is still judged by itself.
+    rule("allow", { ...shell, commandRegex: "\\(|\\{ |! |for |if |while " }),
     rule("allow", { toolName: "*", mcpName: "dwp" }),
     ...(request.network ? [rule("allow", { toolName: "web_fetch" })] : []),
   ].join("\n");
