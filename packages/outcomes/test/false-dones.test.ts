@@ -32,7 +32,11 @@ test("a task is not done while an escalation on it has no answer", async () => {
 test("work that began under other instructions must be restarted, and weakens a proof once done", async () => {
   const { ref, open } = await solved();
   const retitle = (title) => {
-    const draft = draftContract({ policy });
+    const { contract, contractId } = open();
+    const draft = draftContract({
+      policy,
+      contract: { revision: contract.revision + 1, parent_contract_id: contractId },
+    });
     draft.tasks[0].title = title;
     return amend(ref, {
       draft: parseDocument(JSON.stringify(draft), "draft"),

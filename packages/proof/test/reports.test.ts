@@ -24,6 +24,8 @@ test.each([
   ["pytest -q", "pytest"],
   ["cd api && CI=1 uv run python -m pytest", "pytest"],
   [".venv/bin/python -m unittest 2>&1", "unittest"],
+  ["go test ./...", "go test"],
+  ["go test -c .", undefined],
   ["pytest --version", undefined],
   ["grep pytest requirements.txt", undefined],
   ["python -m unittest 2> log", undefined],

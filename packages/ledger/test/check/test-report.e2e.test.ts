@@ -136,6 +136,13 @@ describe("each test's result is read, with the command as it is", () => {
 });
 
 describe("a runner that exits 0 before its summary has not passed, even where silence would", () => {
+  const GO_TEST = 'package sum\nimport "testing"\nfunc TestAdds(t *testing.T) {}';
+  const GO_EXITS = {
+    "go.mod": GO["go.mod"],
+    "sum_test.go": GO_TEST,
+    "quits/sum_test.go": GO_TEST,
+    "quits/sum.go": 'package sum\nimport "os"\nfunc init() { os.Exit(0) }',
+  };
   const MIDWAY = 'it("adds", () => {}); it("exits", () => process.reallyExit(0));';
   const PYTHON =
     "import os, unittest\nclass T(unittest.TestCase):\n  def test_a(self): pass\n  def test_b(self): os._exit(0)\n";
@@ -150,6 +157,8 @@ describe("a runner that exits 0 before its summary has not passed, even where si
       "pytest",
       { "test_a.py": "import pytest\ndef test_a(): pass\ndef test_b(): pytest.exit('bye', 0)\n" },
     ],
+    ["go", "go test -vet=off ./quits", GO_EXITS],
+    ["go", "go test -vet=off ./...", GO_EXITS],
     ["python3", "python3 -m unittest", { "test_a.py": PYTHON }],
     [
       "cargo",

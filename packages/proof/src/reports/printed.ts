@@ -21,13 +21,15 @@ export function goReader(): OutputReader {
   const tests: TestResult[] = [];
   let pending: TestResult[] = [];
   let isOpen = false;
-  let wasCutShort = false;
+  let [isVerbose, hasPassed] = [false, false];
+  let [wasCutShort, lackedPass] = [false, false];
   return {
     read(line): void {
       if (/^=== RUN {3}\S/.test(line)) isOpen = true;
       const [, word, path] = /--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$/.exec(line) ?? [];
       if (path) pending.push({ name: path.replaceAll("/", SUITE_SEPARATOR), status: statusOf(word) });
-      if (line === "PASS") isOpen = false;
+      // Once the output is known to be verbose, each package owes this line, even one that exits before any test.
+      if (line === "PASS") [isOpen, isVerbose, hasPassed] = [false, true, true];
       const [, verdict, file] = /^(ok {2}|FAIL)\t(\S+)/.exec(line) ?? [];
       if (!file) return;
       const failsAsWhole = verdict === "FAIL" && pending.every(({ status }) => status !== "failed");
@@ -35,9 +37,13 @@ export function goReader(): OutputReader {
       if (failsAsWhole) tests.push({ name: "", file, status: "failed" });
       pending = [];
       wasCutShort ||= isOpen && verdict !== "FAIL";
-      isOpen = false;
+      lackedPass ||= !hasPassed && verdict !== "FAIL";
+      [isOpen, hasPassed] = [false, false];
     },
-    end: () => ({ tests: [...tests, ...pending], unfinished: wasCutShort ? "go test" : undefined }),
+    end: () => ({
+      tests: [...tests, ...pending],
+      unfinished: wasCutShort || (isVerbose && lackedPass) ? "go test" : undefined,
+    }),
   };
 }
 
