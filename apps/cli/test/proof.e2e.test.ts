@@ -63,15 +63,19 @@ describe("a doubt in a run", () => {
     expect(swarm.statements("doubt-accepted")).toMatchObject([{ name: "test-dropped", by: "rita" }]);
   });
 
-  test("an agent that changed nothing has not finished, and its words reach the person", async () => {
-    const swarm = await swarmPlan({
-      tasks: [{ id: "a", check: "echo fine" }],
-      policy: { doubts: true },
-      agents: { ada: "echo 'Which database?'" },
-    });
-    const { exitCode, stdout } = await swarm.run();
-    expect([exitCode, stdout]).toEqual([6, expect.stringContaining("Its last message: Which database?")]);
-  });
+  test.each(["echo fine", "false"])(
+    "an agent that changed nothing under `%s` has not finished, and its words reach the person",
+    async (check) => {
+      const swarm = await swarmPlan({
+        tasks: [{ id: "a", check }],
+        policy: { doubts: true },
+        agents: { ada: "echo 'Which database?'" },
+      });
+      const { exitCode, stdout } = await swarm.run();
+      expect([exitCode, stdout]).toEqual([6, expect.stringContaining("Its last message: Which database?")]);
+      expect(swarm.turns()).toHaveLength(2);
+    },
+  );
 });
 
 describe("a critical finding", () => {

@@ -37,7 +37,8 @@ describe("review", () => {
     expect(parked.exitCode).toBe(6);
     expect(parked.stdout).toMatch(/C4 .*there is a backdoor/);
     expect((await plan.run()).exitCode).toBe(6);
-    expect(plan.turns()).toHaveLength(2);
+    // The writer, the reviewer, and the writer again, who changes nothing.
+    expect(plan.turns()).toHaveLength(3);
 
     plan.repo.write({ "src/a.txt": "ok\n" }).commit();
     expect((await plan.run()).exitCode).toBe(0);

@@ -1,25 +1,26 @@
 /* After a task's checks have passed: were they met, or gamed? */
 import type { Task } from "@dwp/contract";
-import { pathMatcher, redactSecrets } from "@dwp/io";
+import { pathMatcher } from "@dwp/io";
+import { tryGit } from "@dwp/io/git";
 import { closuresOf, openPlan, type Plan, type PlanRef } from "@dwp/ledger";
 import {
   type Examination,
   excludedPaths,
   hiddenPathsOf,
-  PATHS_RECORDED,
   pulledPaths,
   startTimeOf,
   transact,
   workExamined,
 } from "@dwp/ledger/internal";
-import { attemptOf, findTask, hiddenTestsOf, isTaskDone, scrutinyOf } from "@dwp/ledger/queries";
+import { attemptOf, findTask, isTaskDone, scrutinyOf } from "@dwp/ledger/queries";
 import { envOf } from "@dwp/ledger/rules";
-import { type Doubt, describeSign, notPassed, signsIn, touchesOnlyTests } from "@dwp/proof/internal";
+import { describeSign, signsIn } from "@dwp/proof/internal";
 import { cut, orThrow } from "@dwp/wire";
 import { openRepository, type Repository } from "@dwp/workspace";
 import type { SharedWorkspaces } from "../trials/leg.ts";
 import { type CheckFindings, examineCheck, type Work } from "./check.ts";
 import { patchedInDiff, patchedOnDisk } from "./dependencies.ts";
+import { type Findings, LAST_WORDS_KEPT, summarize } from "./summary.ts";
 import { readChanges } from "./work.ts";
 import { withWorkspaces } from "./workspaces.ts";
 
@@ -40,16 +41,15 @@ interface Candidate {
   readonly mayBeEmpty: boolean;
 }
 
-const TEXT_KEPT = 400;
-const LAST_WORDS_KEPT = 1500;
-
 /** Records the task's doubts and notes. It does nothing unless every check that dwp runs for the task has passed. */
 export async function examineWork(ref: PlanRef, request: ExamineRequest): Promise<void> {
   const plan = openPlan(ref);
   const task = orThrow(findTask(plan, request.task));
   const { candidate, signal } = request;
   const passes = passesOf(plan, task);
-  const range = candidate ? { from: candidate.onto, to: candidate.commit } : rangeByHand(plan, task, passes);
+  const range = candidate
+    ? { from: candidate.onto, to: candidate.commit }
+    : await rangeByHand(plan, task, passes);
   if (!range || passes.length === 0) return;
 
   const repository = candidate?.shared.pool.repository ?? (await openRepository(plan.root));
@@ -96,13 +96,20 @@ function passesOf(plan: Plan, task: Task): Pass[] {
 }
 
 /** Outside git there are no old files to go back to. */
-function rangeByHand(plan: Plan, task: Task, passes: readonly Pass[]): Pick<Work, "from" | "to"> | undefined {
-  const { baseline: from, began } = attemptOf(plan, task.id) ?? {};
+async function rangeByHand(
+  plan: Plan,
+  task: Task,
+  passes: readonly Pass[],
+): Promise<Pick<Work, "from" | "to"> | undefined> {
+  const { baseline, began, fingerprint } = attemptOf(plan, task.id) ?? {};
   const to = passes.at(-1)?.tree;
-  return from && to && began?.head ? { from, to } : undefined;
+  if (!to || !began?.head) return undefined;
+  // No ref keeps the baseline, so git may have pruned it.
+  for (const from of [baseline, fingerprint?.revision])
+    if (from && (await tryGit(plan.root, ["cat-file", "-e", "--end-of-options", from])) !== undefined)
+      return { from, to };
+  return undefined;
 }
-
-type Findings = Pick<CheckFindings, "doubts" | "notes">;
 
 /** Whether anything was done that a clone would have. */
 async function judgeEffort(
@@ -125,79 +132,6 @@ async function judgeEffort(
   return {
     doubts: [...patched, ...(await patchedOnDisk(plan.root, startTimeOf(plan, task.id)))],
     notes: changes.length > 0 ? [] : ["no file has changed since the task started"],
-  };
-}
-
-/** The work may have kept the check from running them. */
-function judgeHidden(
-  plan: Plan,
-  task: Task,
-  checks: readonly CheckFindings[],
-): { doubts: Doubt[]; passed: number } {
-  const hidden = hiddenPathsOf(plan.policy, task).length > 0 ? hiddenTestsOf(plan, task.id) : undefined;
-  if (!hidden) return { doubts: [], passed: 0 };
-  const absent = hidden.reported
-    ? notPassed(
-        hidden.tests,
-        checks.flatMap(({ report }) => report ?? []),
-      )
-    : [];
-  return {
-    doubts: absent.map((subject) => ({
-      name: "test-dropped",
-      subject,
-      evidence: `the hidden test "${subject}" did not run`,
-    })),
-    passed: hidden.tests.length || hidden.paths.length,
-  };
-}
-
-function summarize(
-  plan: Plan,
-  { task, changes }: Work,
-  checks: readonly CheckFindings[],
-  effort: Findings,
-  env: NodeJS.ProcessEnv,
-): Examination {
-  const { policy } = plan;
-  const hidden = judgeHidden(plan, task, checks);
-  const isDeclared =
-    Boolean(policy.tasks?.[task.id]?.changes_tests) || touchesOnlyTests(task.touched_surface);
-  const isMeant = ({ name }: Doubt): boolean =>
-    isDeclared && (name === "test-dropped" || name === "check-changed");
-  const all = [...checks.flatMap(({ doubts }) => doubts), ...effort.doubts, ...hidden.doubts];
-  const meant = checks.flatMap((check) => check.doubts.filter(isMeant));
-  const excused = policy.doubts ? meant : all;
-  const notes = [
-    ...excused.map(({ evidence }) => evidence),
-    ...[...checks, effort].flatMap((found) => found.notes),
-    ...signsIn(changes).map(describeSign),
-  ];
-  const clean = (text: string, most = TEXT_KEPT): string => cut(redactSecrets(text, env), most);
-  const total = (count: (check: CheckFindings) => number | undefined): number =>
-    checks.reduce((sum, check) => sum + (count(check) ?? 0), 0);
-  return {
-    task: task.id,
-    doubts: [...new Map(all.map((doubt) => [doubt.evidence, doubt])).values()]
-      .filter((doubt) => !excused.includes(doubt))
-      .slice(0, PATHS_RECORDED)
-      .map(({ name, subject, evidence }) => ({
-        name,
-        subject: clean(subject),
-        evidence: clean(evidence, TEXT_KEPT + LAST_WORDS_KEPT),
-      })),
-    notes: [...new Set(notes)].slice(0, PATHS_RECORDED).map((note) => clean(note)),
-    excused: excused.length,
-    passed:
-      total(({ report }) => report?.tests.filter(({ status }) => status === "passed").length) || undefined,
-    fixed: total(({ fixed }) => fixed),
-    added: total(({ added }) => added),
-    hidden: hidden.passed,
-    need_work: checks
-      .filter(
-        ({ criterion, needsWork }) => needsWork || (hidden.passed > 0 && policy.checks?.[criterion]?.hidden),
-      )
-      .map(({ criterion }) => criterion),
   };
 }
 

@@ -1,3 +1,4 @@
+import type { Plan } from "@dwp/ledger";
 import { doubtRefusal } from "@dwp/ledger/internal";
 import { examineWork } from "@dwp/outcomes/internal";
 import { recipeOf } from "@dwp/runner/internal";
@@ -26,4 +27,10 @@ export async function examine(
   };
   await examineWork(refIn(lead, workspace), { task: task.id, signal, candidate });
   orThrow(doubtRefusal(readPlan(lead.ref), task));
+}
+
+/** The last message of an agent that left nothing at all, under terms that hold that against it. */
+export function idleWordsOf(plan: Plan, { turn, files }: Candidate): string | undefined {
+  const isIdle = files.length === 0 && !turn.set_aside && !turn.hidden && turn.id !== undefined;
+  return isIdle && plan.policy.doubts ? (summaryOf(plan, turn.id) ?? "") : undefined;
 }

@@ -19,7 +19,7 @@ import { checksToTry } from "../rules/tries.ts";
 import { gateOwnerOf } from "../state/merge-queue.ts";
 import { refIn, WHOLE_PLAN } from "./check-workspaces.ts";
 import { remember } from "./commit-checks.ts";
-import { examine } from "./examine.ts";
+import { examine, idleWordsOf } from "./examine.ts";
 import { concealing } from "./hidden-tests.ts";
 import { checkOutFor } from "./lanes.ts";
 import { mergeRefreshed } from "./merge.ts";
@@ -55,7 +55,8 @@ export async function gate(lead: Lead, { candidate, failures }: EffectOf<"gate">
       });
       const { failed, refreshed } = result;
       const gated = { ...candidate, tree: treeAfterGates(readPlan(lead.ref), task) };
-      return refreshed ?? { kind: "gate_ended", candidate: gated, failed, hadCompany, failures };
+      const idleWords = idleWordsOf(plan, candidate);
+      return refreshed ?? { kind: "gate_ended", candidate: gated, failed, idleWords, hadCompany, failures };
     });
   } catch (error) {
     if (dropped.aborted && !lead.signal.aborted && error instanceof Refusal) return undefined;

@@ -14,8 +14,9 @@ import { openDoubts } from "@dwp/ledger/queries";
 import { sentBack } from "@dwp/runner/internal/watch";
 import { cut } from "@dwp/wire";
 import { branchOf } from "@dwp/workspace/internal";
-import { type Effect, type Known, record, say } from "./effects.ts";
+import { type Effect, type Known, record, type Setback, say } from "./effects.ts";
 import { doubtsStand, progressOf } from "./progress.ts";
+import { RETRIES_TOPIC } from "./topics.ts";
 
 /** A reviewer that gives no ruling is asked once more. */
 const MOST_REVIEWS = 2;
@@ -38,6 +39,20 @@ export function afterDoubts(plan: Plan, { id: task }: Task): Effect[] {
     record(sentBack.draft({ task, cause, detail: describeDoubts(doubts), remedy: REMEDY, doubts: names })),
     say("retry", `sent back, in doubt: ${cut(doubts[0]?.evidence ?? "", 200)}`, task),
   ];
+}
+
+/** An agent that twice leaves a failing check as it is has a reason, which only the person can answer. */
+export function afterIdleTurn(
+  { plan, env }: Pick<Known, "plan" | "env">,
+  setback: Setback,
+  lastWords: string,
+): Effect[] {
+  const { task } = setback;
+  const words = cut(redactSecrets(lastWords.trim(), env), REASON_KEPT);
+  const cause = `${setback.cause} The agent changed no file. ${words ? `Its last message: ${words}` : "It left no message."}`;
+  if (!progressOf(plan, task).feedback) return [{ kind: "send_back", setback: { ...setback, cause } }];
+  const question = `${cause}\nAn answer gives it another turn.`;
+  return [{ kind: "ask", question: { task, class: "C3", topic: RETRIES_TOPIC, question } }];
 }
 
 /** The doubts that the agent has heard of, and that the task's finished work still has. An amendment may settle them. */

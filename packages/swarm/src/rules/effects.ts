@@ -202,6 +202,8 @@ export type Happening =
       readonly kind: "gate_ended";
       readonly candidate: Candidate;
       readonly failed?: FinishStep;
+      /** The last message of its agent, if that changed no file. */
+      readonly idleWords?: string | undefined;
       readonly hadCompany: boolean;
       readonly failures: readonly Failure[];
     }

@@ -4,7 +4,7 @@ import { checkOf } from "@dwp/outcomes/internal";
 import { isRefusal, type Refusal, someOf } from "@dwp/wire";
 import { branchOf } from "@dwp/workspace/internal";
 import { afterPassingAgain, isRepeatDue } from "./check-slots.ts";
-import { afterDoubts } from "./doubts.ts";
+import { afterDoubts, afterIdleTurn } from "./doubts.ts";
 import { type Effect, type HappeningOf, type Known, say } from "./effects.ts";
 import { afterAmendment, faultOfMerge, namingLeftOut, refuse, UNFIXABLE } from "./faults.ts";
 import { afterDispute } from "./hidden-tests.ts";
@@ -41,7 +41,7 @@ export function afterMerge({ plan }: Known, { candidate }: HappeningOf<"merged">
   return [...(news ? [news] : []), queued(candidate), { kind: "gate", candidate, failures: [] }];
 }
 
-export function afterGate({ plan }: Known, happening: HappeningOf<"gate_ended">): Effect[] {
+export function afterGate({ plan, env }: Known, happening: HappeningOf<"gate_ended">): Effect[] {
   const { candidate, failed, hadCompany, failures: earlier } = happening;
   if (!failed) return [...afterPassingAgain(earlier), queued(candidate, [{ kind: "land", candidate }])];
   const failures = [...earlier, { check: checkOf(candidate.task, failed.criterion), hadCompany }];
@@ -50,6 +50,8 @@ export function afterGate({ plan }: Known, happening: HappeningOf<"gate_ended">)
   const { task, criterion, tail } = failed;
   const log = failed.kind === "gate" ? failed.log : undefined;
   const setback = { task, criterion, cause: `${describeCheck(failed)}.`, detail: tail, log };
+  if (happening.idleWords !== undefined)
+    return [failing(candidate, afterIdleTurn({ plan, env }, setback, happening.idleWords))];
   return [failing(candidate, [{ kind: "send_back", setback: namingLeftOut(setback, candidate.turn) }])];
 }
 
