@@ -22,6 +22,7 @@ test.for([
   ["a chain takes its length", FOUR.map((id, at) => task(id, { after: FOUR.slice(0, at) })), 400],
   ["serial tasks go one by one", FOUR.map((id) => task(id, { isParallel: false })), 400],
   ["a task under way has less left", [task("a", { seconds: 70 })], 30],
+  ["slow ones under way make it longer", FOUR.map((id) => task(id, { seconds: 1000 })), 200],
   ["an overdue one still has some", [task("a", { seconds: 500 })], 10],
 ])("the estimate: %s", ([, open, seconds]) => {
   const history = [done("x", 90), done("y", 100), done("overnight", 30_000)];

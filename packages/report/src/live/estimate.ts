@@ -24,11 +24,12 @@ export function estimateOf(
   lanes: number,
   spent: number | null,
 ): Estimate | null {
-  const times = tasks.flatMap(({ isDone, seconds }) => (isDone ? (seconds ?? []) : [])).sort((a, b) => a - b);
+  const times = tasks.flatMap(({ isDone, seconds }) => (isDone ? (seconds ?? []) : []));
   const open = tasks.filter(({ isDone }) => !isDone);
-  // The median, since one task that waited all night for an answer says nothing of the others.
-  const usual = times[(times.length - 1) >> 1];
-  if (usual === undefined || open.length === 0) return null;
+  if (times.length === 0 || open.length === 0) return null;
+  // Quick tasks finish first, so those that have already taken longer count too.
+  const soFar = medianOf(times);
+  const usual = medianOf([...times, ...open.flatMap(({ seconds = 0 }) => (seconds > soFar ? seconds : []))]);
 
   const ends = new Map<string, number>();
   const shares = { serial: 0, parallel: 0, longestChain: 0 };
@@ -47,4 +48,9 @@ export function estimateOf(
     ),
     cost_usd: spent === null ? null : Math.round((100 * spent * left) / behind) / 100,
   };
+}
+
+/** Not the mean, since one task that waited all night for an answer says nothing of the others. */
+function medianOf(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[(values.length - 1) >> 1] ?? 0;
 }

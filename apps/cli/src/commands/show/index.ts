@@ -49,7 +49,10 @@ async function follow(ref: PlanRef, story: TaskStory, session: Session): Promise
   const print = (json: unknown, text: string): void => {
     process.stdout.write(`${session.format === "json" ? canonicalJson(json) : text}\n`);
   };
-  const signal = session.interruption();
+  // A reader such as `head` may leave long before the task is done.
+  const unread = new AbortController();
+  process.stdout.once("error", () => unread.abort());
+  const signal = AbortSignal.any([session.interruption(), unread.signal]);
   print(story, storyText({ ...story, lane: null, activity: [], changes: [] }, colors));
   for await (const news of followTask(ref, story.id, story.episodes.at(-1)?.seq ?? 0, signal))
     print(news, newsText(news, colors));
