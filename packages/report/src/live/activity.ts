@@ -20,15 +20,20 @@ export interface Activity {
   readonly tokens: number | null;
 }
 
-/** However long a turn has lasted, a look at it costs the same. */
-const TAIL_BYTES = 32 * 1024;
+/** The tails that are tried in turn: parsing entries is most of what a lane costs `dwp status`. */
+const TAIL_BYTES = [1024, 4096, 32 * 1024];
 
-export function activityOf(planDir: string, run: string): Activity {
+export function activityOf(planDir: string, run: string, most: number): Activity {
   const dir = join(planDir, runFilePointer(run));
   const size = statSync(join(dir, ACTIVITY_FILE), { throwIfNoEntry: false })?.size ?? 0;
   const usage = unlessRefused(() => readFact({ dir }, "usage"));
+  let lines: string[] = [];
+  for (const bytes of TAIL_BYTES) {
+    lines = activitySince(planDir, run, Math.max(0, size - bytes)).lines;
+    if (lines.length >= most || bytes >= size) break;
+  }
   return {
-    lines: activitySince(planDir, run, Math.max(0, size - TAIL_BYTES)).lines,
+    lines: lines.slice(-most),
     cost_usd: usage?.cost_usd ?? null,
     tokens: usage?.tokens?.total ?? null,
   };

@@ -71,10 +71,14 @@ export function totalOf(usages: readonly Usage[]): Usage {
 }
 
 function laneOf({ dir }: Plan, { task, kind, doing, since, account, run }: LiveStep): LaneStatus {
-  const { lines = [], cost_usd = null, tokens = null } = run === undefined ? {} : activityOf(dir, run);
+  const {
+    lines = [],
+    cost_usd = null,
+    tokens = null,
+  } = run === undefined ? {} : activityOf(dir, run, LINES_SHOWN);
   return {
     ...{ task: task ?? null, step: kind, doing, since, account: account ?? null, run: run ?? null },
-    activity: lines.slice(-LINES_SHOWN).map((line) => cut(line, LINE_LENGTH)),
+    activity: lines.map((line) => cut(line, LINE_LENGTH)),
     cost_usd,
     tokens,
   };

@@ -32,7 +32,7 @@ export async function taskStory(ref: PlanRef, name: string): Promise<TaskStory> 
   const { id } = orThrow(findTask(openPlan(ref), name));
   const { report, run } = await watcherOf(ref)();
   const { episodes, runs } = storiesOf(report)(id);
-  const working = runs.filter(({ ended }) => !ended).map((one) => activityOf(ref.dir, one.id));
+  const working = runs.filter(({ ended }) => !ended).map((one) => activityOf(ref.dir, one.id, LINES_SHOWN));
   return {
     schema: "dwp/task/v1",
     ...(report.tasks.find((task) => task.id === id) as TaskReport),
@@ -40,7 +40,10 @@ export async function taskStory(ref: PlanRef, name: string): Promise<TaskStory> 
     episodes,
     spend: totalOf([...runs, ...working]),
     lane: run?.lanes.find(({ task }) => task === id) ?? null,
-    activity: screened(working.flatMap(({ lines }) => lines).slice(-LINES_SHOWN), envOf(ref)),
+    activity: screened(
+      working.flatMap(({ lines }) => lines),
+      envOf(ref),
+    ),
   };
 }
 
