@@ -896,6 +896,9 @@ importers:
       '@dwp/abilities':
         specifier: workspace:*
         version: link:../abilities
+      '@dwp/config':
+        specifier: workspace:*
+        version: link:../config
       '@dwp/context':
         specifier: workspace:*
         version: link:../context
@@ -959,6 +962,9 @@ importers:
 
   packages/succession:
     dependencies:
+      '@dwp/config':
+        specifier: workspace:*
+        version: link:../config
       '@dwp/io':
         specifier: workspace:*
         version: link:../io

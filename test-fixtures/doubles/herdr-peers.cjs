@@ -9,7 +9,7 @@ const file = (name) => join(env.HERDR_DOUBLE_DIR, name);
 const readJson = (name) => (existsSync(file(name)) ? JSON.parse(readFileSync(file(name), "utf8")) : {});
 const panes = readJson("panes.json");
 
-const VERBS = { ask, cancel, lead, log, status, wait };
+const VERBS = { ask, cancel, lead, log, notify, status, wait };
 const VALUED = ["lanes", "pane", "plan", "reason", "succession", "timeout", "worktree"];
 const SWITCHES = ["json", "open", "version"];
 
@@ -56,6 +56,16 @@ function ask([target, text], { worktree, ...flags }) {
   const { agent } = panes[target];
   if (agent)
     writeFileSync(file(`reply-${id}.txt`), execFileSync("/bin/sh", ["-c", agent], { cwd: worktree }));
+  console.log(id);
+}
+
+function notify([target, text], flags) {
+  const self = ownAddress(flags);
+  if (sighting(target).state === "blocked") fail(4, "the peer is blocked");
+  if (!panes[target]) fail(1, "send failed");
+  appendFileSync(file(`screen-${target}.txt`), `${text === "-" ? readFileSync(0, "utf8") : text}\n`);
+  const id = String(latestLines().length + 1).padStart(26, "0");
+  note({ id, role: "notifier", state: "sent", self, target, ts: new Date().toISOString() });
   console.log(id);
 }
 

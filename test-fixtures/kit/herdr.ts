@@ -24,6 +24,8 @@ export function herdrDouble(panes: Record<string, HerdrPane>) {
       const appointed = { ...record, ...v2, lead, epoch: record.epoch + 1, succession: [] };
       dir.write({ "leads.json": JSON.stringify({ [plan]: { record: appointed, via: "appointment" } }) });
     },
+    /** What has been typed into a pane. */
+    screenOf: (address: string) => dir.read(`screen-${address}.txt`),
     /** Answers the first ask, for a silent pane. */
     reply: (text: string) => dir.write({ [`reply-${"1".padStart(26, "0")}.txt`]: text }),
     /** Adds a line to its log. */

@@ -74,10 +74,10 @@ function buildProgram(outfile, ...plugins) {
     entryPoints: ["src/main.ts"],
     outfile,
     // The loader runs it as a script, which has no `require` or `import()` of its own.
-    banner: { js: '(function (require) {"use strict";' },
+    banner: { js: '(function (require, loadersImport) {"use strict";' },
     footer: { js: "})" },
     supported: { "dynamic-import": false },
-    plugins: [...plugins, stampedBuildKey, resolver(VENDORED, setAside)],
+    plugins: [...plugins, stampedBuildKey, importThroughLoader(), resolver(VENDORED, setAside)],
   });
 }
 
@@ -97,6 +97,12 @@ async function buildKeyStamp() {
   const contents = `export const buildKey = () => "${buildKey()}";`;
   const filter = /journal[\\/]src[\\/]build-key\.ts$/;
   return { name: "build-key", setup: (plugin) => plugin.onLoad({ filter }, () => ({ contents })) };
+}
+
+function importThroughLoader() {
+  const filter = /succession[\\/]src[\\/]addons[\\/]import-module\.ts$/;
+  const contents = "export const importModule = loadersImport;";
+  return { name: "import-module", setup: (plugin) => plugin.onLoad({ filter }, () => ({ contents })) };
 }
 
 function lazyChildProcess() {

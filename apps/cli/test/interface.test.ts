@@ -36,7 +36,12 @@ async function expectOnlyAdditions(name, lines) {
   const path = join(WORKSPACE, "test-fixtures/data/interface", name);
   const recorded = existsSync(path) ? readFileSync(path, "utf8").trim().split("\n") : [];
   // A flag that was required may become optional: whoever passes it is served as before.
-  const relaxed = recorded.filter((line) => lines.includes(line.replace(/ \(required\)$/, "")));
+  // So is whoever passes one of a flag's choices, once it takes any value.
+  const relaxed = recorded.filter(
+    (line) =>
+      lines.includes(line.replace(/ \(required\)$/, "")) ||
+      lines.includes(line.replace(/( --\S+) \S+$/, "$1 VALUE")),
+  );
   const held = [...new Set([...lines, ...relaxed])];
   expect(recorded.filter((line) => !held.includes(line))).toEqual([]);
   await expect(`${held.toSorted().join("\n")}\n`).toMatchFileSnapshot(path);

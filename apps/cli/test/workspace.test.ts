@@ -7,8 +7,8 @@ import { WORKSPACE } from "#kit/sandbox.ts";
 const FLOORS = [
   ["wire"],
   ["io", "contract"],
-  ["journal", "config", "succession", "workspace", "proof"],
-  ["abilities", "resources"],
+  ["journal", "config", "workspace", "proof"],
+  ["abilities", "resources", "succession"],
   ["ledger", "pool"],
   ["scheduler", "outcomes", "context", "handoff", "authoring", "delegation"],
   ["runner", "importers"],

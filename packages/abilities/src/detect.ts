@@ -9,6 +9,8 @@ export interface Machine {
   readonly home: string;
   readonly env: NodeJS.ProcessEnv;
   readonly timeoutSeconds: number;
+  /** Where a detect command runs. */
+  readonly cwd: string;
 }
 
 export type Detection =
@@ -58,7 +60,7 @@ export function locate(path: string, { home, repository }: Machine): string {
   return path.startsWith("~/") ? resolve(home, path.slice(2)) : resolve(repository, path);
 }
 
-async function detectCommand(command: string, { env, timeoutSeconds }: Machine): Promise<Detection> {
+async function detectCommand(command: string, { cwd, env, timeoutSeconds }: Machine): Promise<Detection> {
   const [name = "", ...args] = command.trim().split(/ +/);
   const program = findOnPath(name, env);
   if (!program) return { detected: false, reason: `${name} not installed` };
@@ -66,7 +68,7 @@ async function detectCommand(command: string, { env, timeoutSeconds }: Machine):
   if (!isAbsolute(program)) {
     return { detected: false, reason: `${name} not installed, except through a relative PATH entry` };
   }
-  const run = await captureProcess({ command: [program, ...args], cwd: process.cwd(), env, timeoutSeconds });
+  const run = await captureProcess({ command: [program, ...args], cwd, env, timeoutSeconds });
   if (run.timedOut) return { detected: false, reason: `detect timed out after ${timeoutSeconds}s` };
   if (run.exitCode !== 0) return { detected: false, reason: `detect exited ${run.exitCode}` };
   return { detected: true, output: run.stdout };

@@ -4,15 +4,19 @@ import {
   type Abilities,
   type Ability,
   type AddonKey,
+  type AddonSetting,
+  allEnabledAddons,
   type Config,
   type ConfigLocation,
-  enabledAddons,
+  type InstalledAddon,
+  isAddonKey,
   readConfig,
   warningsAbout,
 } from "@dwp/config";
 import { orThrow } from "@dwp/wire";
 import { declaredAbilities } from "./declared.ts";
 import type { Machine } from "./detect.ts";
+import { probeInstalled } from "./installed.ts";
 import { type AddonStatus, probeAddon } from "./probe.ts";
 import { descriptorOf } from "./shipped.ts";
 
@@ -25,7 +29,7 @@ export interface AbilityQuery extends ConfigLocation {
   readonly env?: NodeJS.ProcessEnv;
   /** For each detect command. Defaults to 10. */
   readonly timeoutSeconds?: number;
-  /** Opens an addon's descriptor. Defaults to the shipped ones. Called for enabled addons only. */
+  /** Opens a shipped addon's descriptor. Called for enabled addons only. */
   readonly describe?: (key: AddonKey) => unknown;
 }
 
@@ -34,14 +38,14 @@ export interface EffectiveAbilities {
   /** For each ability: `host` if the host has it, then `addon:<key>` for each addon that gives it. */
   readonly sources: Readonly<Record<Ability, readonly string[]>>;
   readonly host_declared: Readonly<Partial<Record<Ability, string>>>;
-  readonly addons: Readonly<Partial<Record<AddonKey, AddonStatus>>>;
-  readonly deferred: Readonly<Partial<Record<AddonKey, string>>>;
+  readonly addons: Readonly<Partial<Record<string, AddonStatus>>>;
+  readonly deferred: Readonly<Partial<Record<string, string>>>;
   readonly warnings: readonly string[];
   readonly persisted: false;
 }
 
 interface Probed {
-  readonly key: AddonKey;
+  readonly key: string;
   readonly status: AddonStatus;
   /** The registry's note, if it excuses the addon's absence. */
   readonly deferral?: string;
@@ -51,7 +55,7 @@ interface Probed {
 export async function effectiveAbilities(query: AbilityQuery = {}): Promise<EffectiveAbilities> {
   const declared = orThrow(declaredAbilities(query.declared ?? {}));
   const config = readConfig(query);
-  const keys = query.hostOnly ? [] : enabledAddons(config);
+  const keys = query.hostOnly ? [] : allEnabledAddons(config);
   const probed = await Promise.all(keys.map((key) => probe(key, config, query)));
 
   const sourcesOf = (ability: Ability): string[] => [
@@ -80,13 +84,21 @@ export async function effectiveAbilities(query: AbilityQuery = {}): Promise<Effe
 
 export function machineOf(query: AbilityQuery): Machine {
   const { repository = process.cwd(), home = homedir(), env = process.env, timeoutSeconds = 10 } = query;
-  return { repository, home, env, timeoutSeconds };
+  return { repository, home, env, timeoutSeconds, cwd: process.cwd() };
 }
 
-async function probe(key: AddonKey, config: Config, query: AbilityQuery): Promise<Probed> {
-  const status = await probeAddon(key, (query.describe ?? descriptorOf)(key), machineOf(query));
-  const isAbsent = status.descriptor_ok && !status.detected;
-  return { key, status, deferral: isAbsent ? config.addons[key].note : undefined };
+async function probe(key: string, config: Config, query: AbilityQuery): Promise<Probed> {
+  const probed = (status: AddonStatus, { note }: AddonSetting): Probed => ({
+    key,
+    status,
+    deferral: status.descriptor_ok && !status.detected ? note : undefined,
+  });
+  if (isAddonKey(key)) {
+    const described = (query.describe ?? descriptorOf)(key);
+    return probed(await probeAddon(key, described, machineOf(query)), config.addons[key]);
+  }
+  const addon = config.installed?.[key] as InstalledAddon;
+  return probed(await probeInstalled(key, addon.folder, machineOf(query)), addon);
 }
 
 function warningsOf({ key, status: { reason, provides }, deferral }: Probed): string[] {

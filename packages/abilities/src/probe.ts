@@ -1,6 +1,6 @@
 import type { Ability } from "@dwp/config";
 import { isJsonObject, type JsonObject, parseDocument, Refusal } from "@dwp/wire";
-import { descriptorProblems, type ReadDescriptor } from "./descriptor.ts";
+import { type Descriptor, descriptorProblems, type ReadDescriptor } from "./descriptor.ts";
 import { detect, locate, type Machine, readAddonFile } from "./detect.ts";
 import { isBuiltIn, laterInterfacesOf } from "./shipped.ts";
 
@@ -14,6 +14,9 @@ export interface AddonStatus {
   readonly reason: string | null;
   readonly version: string | null;
   readonly state?: "installed-without-surface";
+  /** These two are its descriptor's, for a third party's addon whose transport works. */
+  readonly transport?: Descriptor["transport"];
+  readonly requires_grants?: Descriptor["requires_grants"];
 }
 
 const ABSENT = { descriptor_ok: true, detected: false, interface: null, compatible: false, version: null };
@@ -21,10 +24,7 @@ const ABSENT = { descriptor_ok: true, detected: false, interface: null, compatib
 /** Validates the descriptor, looks for the addon, and compares its interface with the pinned one. */
 export async function probeAddon(key: string, described: unknown, machine: Machine): Promise<AddonStatus> {
   const problems = descriptorProblems(key, described);
-  if (problems.length > 0) {
-    const reason = `invalid descriptor (${problems.join("; ")})`;
-    return { ...ABSENT, descriptor_ok: false, provides: [], reason };
-  }
+  if (problems.length > 0) return invalidAddon(problems);
   const descriptor = described as ReadDescriptor;
   const known = { ...ABSENT, provides: descriptor.provides_abilities };
   if (isBuiltIn(key)) return { ...known, detected: true, compatible: true, reason: null };
@@ -41,6 +41,11 @@ export async function probeAddon(key: string, described: unknown, machine: Machi
   );
   const version = versionIn(found.output);
   return { ...known, detected: true, interface: major, compatible: reason === null, reason, version };
+}
+
+export function invalidAddon(problems: readonly string[]): AddonStatus {
+  const reason = `invalid descriptor (${problems.join("; ")})`;
+  return { ...ABSENT, descriptor_ok: false, provides: [], reason };
 }
 
 export function versionIn(output: string): string | null {

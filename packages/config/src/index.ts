@@ -1,3 +1,4 @@
+export { installAddon, installedAddons } from "./installed.ts";
 export {
   ABILITIES,
   type Abilities,
@@ -11,9 +12,11 @@ export { type NotifySetting, notifySetting } from "./notify.ts";
 export { type ConfigLocation, readConfig, repositoryOfPlan, staysInCheckout } from "./read.ts";
 export {
   type AddonSetting,
+  allEnabledAddons,
   type Config,
   type ConfigWarning,
   enabledAddons,
+  type InstalledAddon,
   warningsAbout,
 } from "./resolve.ts";
 export { addonKeySchema, versionTagSchema } from "./schema.ts";

@@ -30,15 +30,17 @@ export const ADDON_KEYS = [
 
 export type AddonKey = (typeof ADDON_KEYS)[number];
 
+export const ADDON_KEY = /^[a-z][a-z0-9-]{0,63}$/;
+
 export const isAbility = (name: string): name is Ability => (ABILITIES as readonly string[]).includes(name);
 
 export const isAddonKey = (key: string): key is AddonKey => (ADDON_KEYS as readonly string[]).includes(key);
 
-export function addonKeyOf(key: string): AddonKey | Refusal {
-  if (isAddonKey(key)) return key;
+export function addonKeyOf(key: string, installed: readonly string[]): string | Refusal {
+  if (isAddonKey(key) || installed.includes(key)) return key;
   return new Refusal({
     code: "unknown_addon",
     message: `'${key}' is not an addon this pack ships.`,
-    next: `Name one of: ${ADDON_KEYS.join(", ")}.`,
+    next: `Name one of: ${[...ADDON_KEYS, ...installed].join(", ")}. To add another's: dwp config install DIR`,
   });
 }

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { join, resolve, sep } from "node:path";
 import { readJsonFile } from "@dwp/io";
 import { isJsonObject } from "@dwp/wire";
+import { installedAddons } from "./installed.ts";
 import {
   type Config,
   type ConfigFile,
@@ -22,9 +23,11 @@ export interface ConfigLocation {
 /** Reads and resolves both files. Never throws: whatever is wrong is in `warnings`. */
 export function readConfig({ repository, home = homedir() }: ConfigLocation = {}): Config {
   const user = readConfigFile(home, USER_FILE);
+  const installed = installedAddons(home);
   // In the home folder the two are one file, whose problems must not be told twice.
-  if (repository === undefined || resolve(repository) === resolve(home)) return resolveConfig([user]);
-  return resolveConfig([readConfigFile(repository, REPOSITORY_FILE), user]);
+  if (repository === undefined || resolve(repository) === resolve(home))
+    return resolveConfig([user], installed);
+  return resolveConfig([readConfigFile(repository, REPOSITORY_FILE), user], installed);
 }
 
 /** The repository of a path at or below `.dwp/plans/<name>`. Purely textual: the path need not exist. */

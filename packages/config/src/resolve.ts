@@ -23,6 +23,11 @@ export interface AddonSetting {
   readonly source: ConfigSource | null;
 }
 
+export interface InstalledAddon extends AddonSetting {
+  /** It holds the addon's `addon.json`. */
+  readonly folder: string;
+}
+
 export interface ConfigWarning {
   /** `file` concerns a whole file, and so every section. */
   readonly about: "file" | "addons" | "benchmark" | "decisions" | "host";
@@ -31,6 +36,8 @@ export interface ConfigWarning {
 
 export interface Config {
   readonly addons: Readonly<Record<AddonKey, AddonSetting>>;
+  /** Third parties' addons, by key, if the person has installed any. */
+  readonly installed?: Readonly<Record<string, InstalledAddon>>;
   readonly benchmark: { readonly enabled: boolean; readonly learnings: boolean };
   readonly host: Readonly<Partial<Record<Ability, { value: boolean; source: ConfigSource }>>>;
   /** For the standard's skill: whether agents debate a hard decision. Absent means `auto`. */
@@ -46,22 +53,26 @@ const UNNAMED: AddonSetting = { enabled: false, version: null, source: null };
 const ENTRY_FIELDS = ["enabled", "note", "version"];
 
 /** `files` has the repository's first. A bad value turns its setting off and warns; nothing throws. */
-export function resolveConfig(files: readonly ConfigFile[]): Config {
+export function resolveConfig(files: readonly ConfigFile[], folders: ReadonlyMap<string, string>): Config {
   const warnings: ConfigWarning[] = [];
   const warn: Warn = (about, message) =>
     warnings.push({ about, message: `${about === "file" ? "addons" : about}: ${message}` });
 
   const benchmarks = files.map((file) => readBenchmark(file, warn));
-  const registries = files.map((file) => ({ label: file.label, entries: readRegistry(file, warn) }));
-  const addons = ADDON_KEYS.map((key) => {
-    const settings = registries.map(({ label, entries }) => readEntry(key, entries[key], label, warn));
-    return [key, settings.find(Boolean) ?? UNNAMED];
-  });
+  const registries = files.map((file) => ({ label: file.label, entries: readRegistry(file, folders, warn) }));
+  const settingsOf = (key: string): AddonSetting[] =>
+    registries.flatMap(({ label, entries }) => readEntry(key, entries[key], label, warn) ?? []);
+  const addons = ADDON_KEYS.map((key) => [key, settingsOf(key)[0] ?? UNNAMED]);
+  const installed = [...folders].map(([key, folder]) => [
+    key,
+    { ...consentTo(key, settingsOf(key), warn), folder },
+  ]);
   // The host record describes a machine, so here the user's file outranks the repository's.
   const hosts = files.toReversed().map((file) => readHost(file, warn));
   const decisions = files.map((file) => readDecisions(file, warn)).find(Boolean);
   return {
     addons: Object.fromEntries(addons),
+    ...(installed.length > 0 && { installed: Object.fromEntries(installed) }),
     benchmark: benchmarks.find(Boolean) ?? BENCHMARK_OFF,
     ...(decisions && { decisions }),
     host: Object.assign({}, ...hosts.toReversed()),
@@ -69,13 +80,30 @@ export function resolveConfig(files: readonly ConfigFile[]): Config {
   };
 }
 
+/** Of the addons that dwp ships. */
 export function enabledAddons(config: Config): AddonKey[] {
   return ADDON_KEYS.filter((key) => config.addons[key].enabled);
+}
+
+/** Shipped and installed ones together, sorted. */
+export function allEnabledAddons(config: Config): string[] {
+  const installed = Object.entries(config.installed ?? {}).flatMap(([key, { enabled }]) =>
+    enabled ? key : [],
+  );
+  return [...enabledAddons(config), ...installed].sort(byCodePoint);
 }
 
 /** The warnings that a reader of one section must show. */
 export function warningsAbout(config: Config, ...topics: ConfigWarning["about"][]): string[] {
   return config.warnings.filter(({ about }) => topics.includes(about)).map(({ message }) => message);
+}
+
+/** Anybody can write a repository's file, so it may turn a third party's code off, but never on. */
+function consentTo(key: string, settings: readonly AddonSetting[], warn: Warn): AddonSetting {
+  const decisive = settings.find(({ enabled, source }) => !enabled || source === USER_FILE);
+  if (!decisive && settings.length > 0)
+    warn("addons", `${REPOSITORY_FILE} cannot enable '${key}'; to run its code: dwp config enable ${key}`);
+  return decisive ?? UNNAMED;
 }
 
 function readBenchmark({ label, content }: ConfigFile, warn: Warn): Config["benchmark"] | undefined {
@@ -107,17 +135,17 @@ function readDecisions(
   return { debate: "off", source };
 }
 
-function readRegistry(file: ConfigFile, warn: Warn): JsonObject {
+function readRegistry(file: ConfigFile, installed: ReadonlyMap<string, string>, warn: Warn): JsonObject {
   if (file.problem) warn("file", `${file.problem}; the file is ignored`);
   const entries = sectionOf(file, "addons", warn);
-  for (const key of sortedKeys(entries).filter((key) => !isAddonKey(key))) {
+  for (const key of sortedKeys(entries).filter((key) => !isAddonKey(key) && !installed.has(key))) {
     warn("addons", `${file.label} key '${key}' is not an addon this pack ships; ignored`);
   }
   return entries;
 }
 
 function readEntry(
-  key: AddonKey,
+  key: string,
   entry: Json | undefined,
   source: ConfigSource,
   warn: Warn,

@@ -1,7 +1,7 @@
 import { lengthOf } from "@dwp/wire";
 import { patterned, schemaUrl, withKeywords } from "@dwp/wire/schema";
 import * as z from "zod/mini";
-import { ABILITIES } from "./names.ts";
+import { ABILITIES, ADDON_KEY } from "./names.ts";
 
 const VERSION_TAG = /^v\d+\.\d+\.\d+(-[0-9A-Za-z.]+)?$/;
 const NOTE = /^[^\n\r]*$/;
@@ -13,7 +13,7 @@ export const isNote = (value: unknown): boolean =>
   typeof value === "string" && value !== "" && NOTE.test(value) && lengthOf(value) <= MAX_NOTE_LENGTH;
 
 export const addonKeySchema = (): z.ZodMiniString<string> =>
-  patterned(/^[a-z][a-z0-9-]{0,63}$/, "a lowercase name such as agentkit");
+  patterned(ADDON_KEY, "a lowercase name such as agentkit");
 
 export const versionTagSchema = (): z.ZodMiniString<string> => patterned(VERSION_TAG, "a tag such as v1.2.3");
 

@@ -2,6 +2,7 @@ import { lstatSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { findSecret, withLock, writeAtomic } from "@dwp/io";
 import { isJsonObject, type Json, type JsonObject, orThrow, prettyJson, Refusal } from "@dwp/wire";
+import { installedAddons } from "./installed.ts";
 import { ABILITIES, addonKeyOf, isAbility } from "./names.ts";
 import { configPath, readConfigFile } from "./read.ts";
 import { REPOSITORY_FILE } from "./resolve.ts";
@@ -22,7 +23,7 @@ export async function setAddon(
   { enabled, version, note }: AddonEntry,
   { keepExisting = false } = {},
 ): Promise<Json> {
-  const addon = orThrow(addonKeyOf(key));
+  const addon = orThrow(addonKeyOf(key, [...installedAddons().keys()]));
   if (version !== undefined && !isVersionTag(version)) {
     throw invalid(`The version '${version}' is not a tag.`, "Give one such as v1.2.3 or v7.0.0-beta.1.");
   }

@@ -26,6 +26,7 @@ export {
   standingOf,
   wasLaunchedHere,
 } from "./run-folder/standing.ts";
+export { transportOf, viaRefusal } from "./writer/addon.ts";
 export {
   admit,
   appendToBooks,
@@ -39,5 +40,5 @@ export {
   transactDelegation,
 } from "./writer/admit.ts";
 export { type DelegationEnd, endDelegation } from "./writer/close.ts";
-export { addonRefusal, delegableTask } from "./writer/conditions.ts";
+export { delegableTask } from "./writer/conditions.ts";
 export { checkoutAtLaunch } from "./writer/read-only.ts";

@@ -1,5 +1,6 @@
 /* Whether a successor may take up a packet. */
 import { addressOf, type LeadStatus } from "@dwp/succession";
+import { isSamePane } from "@dwp/succession/internal";
 import { denied, type Refusal, someOf } from "@dwp/wire";
 import type { CheckoutFacts, Contents } from "./checkout.ts";
 import type { StoredPacket } from "./folder.ts";
@@ -11,12 +12,6 @@ export interface Present extends CheckoutFacts, Pick<Packet, "plan" | "contract_
   readonly caller: string;
   readonly contents: Contents;
   readonly lead: LeadStatus | undefined;
-}
-
-/** `local:w3:p1` and `w3:p1` are one pane. */
-export function isSamePane(one: string, other: string): boolean {
-  const tail = (pane: string): string => pane.trim().split(":").slice(-2).join(":");
-  return tail(one) === tail(other);
 }
 
 export function statusRefusal({ path, status }: Pick<StoredPacket, "path" | "status">): Refusal | undefined {

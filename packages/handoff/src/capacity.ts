@@ -2,8 +2,8 @@ import type { PlanRef } from "@dwp/ledger";
 import { assertPlanFolder } from "@dwp/ledger/folder";
 import type { Account, Capacity, CapacityVerdict, Pool } from "@dwp/pool";
 import type { OwnCapacity } from "@dwp/pool/internal";
+import { isSamePane } from "@dwp/succession/internal";
 import { isJsonObject } from "@dwp/wire";
-import { isSamePane } from "./acceptance.ts";
 import { contractFields, type PacketSummary, waitingPackets } from "./folder.ts";
 
 export interface Decision {

@@ -5,10 +5,9 @@ import { hasContract } from "@dwp/ledger/folder";
 import { openForWork, transact } from "@dwp/ledger/internal";
 import { envOf } from "@dwp/ledger/rules";
 import { type LeadChange, readLead } from "@dwp/succession";
-import { leadChangeSchema } from "@dwp/succession/internal";
+import { isSamePane, leadChangeSchema } from "@dwp/succession/internal";
 import { Refusal } from "@dwp/wire";
 import * as z from "zod/mini";
-import { isSamePane } from "./acceptance.ts";
 import { listPackets } from "./folder.ts";
 import { readState } from "./save.ts";
 

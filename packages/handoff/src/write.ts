@@ -35,8 +35,10 @@ export async function writePacket(ref: PlanRef, request: WriteRequest): Promise<
     decisions = [],
     lanes = [],
   } = intent;
+  const led = await leadNow(ref);
   const packet: Packet = {
     ...intent,
+    ...(led.lead && { lead: intent.lead ?? led.lead, epoch: intent.epoch ?? led.epoch }),
     ...{ step: step ?? undefined, done, verified, not_verified, open_asks, decisions, lanes },
     task: taskIdOf(ref, intent.task),
     ...planFacts(ref.dir),
@@ -46,7 +48,7 @@ export async function writePacket(ref: PlanRef, request: WriteRequest): Promise<
   };
   orThrow((request.crossHost ? crossHostRefusal(packet) : undefined) ?? secretRefusal(packet));
 
-  const state = { contents: await contentsOf(checkout), ...(await leadNow(ref)) };
+  const state = { contents: await contentsOf(checkout), ...led };
   const stored = await inHandoffFolder(ref.dir, () => save(ref.dir, packet, state));
   await tryRecordTrail(ref);
   return stored;

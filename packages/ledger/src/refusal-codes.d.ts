@@ -15,6 +15,7 @@ declare module "@dwp/wire/internal/refusal-codes" {
       | "escalation_open"
       | "evidence_edited"
       | "evidence_missing"
+      | "handed_off"
       | "instructions_amended"
       | "interrupted"
       | "invalid_authority"

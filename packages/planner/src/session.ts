@@ -1,9 +1,9 @@
 /* The planner's place and account. It reads a private checkout of a commit, so nothing that it does reaches the person's files. */
-import { readConfig } from "@dwp/config";
+import { isAddonKey, readConfig } from "@dwp/config";
 import type { RunOutcome } from "@dwp/delegation/internal";
 import { type Account, leaseAccount, NoAccount, type Pool, releaseLeases, suits, viaOf } from "@dwp/pool";
 import { screenFor } from "@dwp/pool/internal";
-import { TRANSPORTS } from "@dwp/runner/internal/transports";
+import { transportVia } from "@dwp/runner/internal/transports";
 import { denied } from "@dwp/wire";
 import { checkOut, discard, type Repository, shelfOf, workspaceOn } from "@dwp/workspace";
 import { workspaceEnv } from "@dwp/workspace/internal";
@@ -36,7 +36,7 @@ export async function withPlanner<T>(
   const account = await lease(repository.top, owner, staffing);
   const workspace = workspaceOn(shelfOf(repository, "planner", env), owner);
   const ask = (brief: string): Promise<RunOutcome> =>
-    TRANSPORTS[viaOf(account)].run({
+    transportVia(viaOf(account)).run({
       account,
       brief,
       cwd: workspace.cwd,
@@ -67,9 +67,11 @@ export async function withPlanner<T>(
 
 /** The best account whose addon the person has not turned off. */
 async function lease(root: string, owner: string, { pool, account, env }: Staffing): Promise<Account> {
-  const { addons } = readConfig({ repository: root });
+  const { addons, installed } = readConfig({ repository: root });
   const asked = pool.accounts.filter((one) => suits(one, { account }));
-  const off = asked.filter((one) => addons[viaOf(one)].source !== null && !addons[viaOf(one)].enabled);
+  const isOff = (via: string): boolean =>
+    isAddonKey(via) ? addons[via].source !== null && !addons[via].enabled : !installed?.[via]?.enabled;
+  const off = asked.filter((one) => isOff(viaOf(one)));
   if (off[0] && off.length === asked.length) {
     const via = viaOf(off[0]);
     throw denied(

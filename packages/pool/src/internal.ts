@@ -1,6 +1,6 @@
 // For dwp's own packages. Any release may change it.
 
-export { poolOf, TIERS, tierOf } from "./account/account.ts";
+export { isShipped, poolOf, TIERS, tierOf, VIAS } from "./account/account.ts";
 export { accountEnv, type Screen, screenFor } from "./account/environment.ts";
 export { statusLineWindows } from "./agent-clis/claude/quota.ts";
 export { type CapacityNote, capacityLine, parseCapacityLine } from "./capacity/line.ts";

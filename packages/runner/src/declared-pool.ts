@@ -1,8 +1,8 @@
 import type { Person, Plan, PlanRef } from "@dwp/ledger";
 import { confirmationMark, personActor, poolDeclared, transact } from "@dwp/ledger/internal";
 import { declaredPoolOf } from "@dwp/ledger/queries";
-import { type Pool, poolDigest, poolPath, readPool } from "@dwp/pool";
-import { writePool } from "@dwp/pool/internal";
+import { type Account, type Pool, poolDigest, poolPath, readPool } from "@dwp/pool";
+import { poolOf, withAccount, writePool } from "@dwp/pool/internal";
 import { orThrow, Refusal } from "@dwp/wire";
 import { shellWord } from "@dwp/wire/shell";
 
@@ -23,6 +23,16 @@ export function declaredPool(plan: Plan): Pool {
 export function isPoolDeclared(plan: Plan, pool: Pool): boolean {
   const declared = declaredPoolOf(plan);
   return declared ? declared.digest === poolDigest(pool) : pool.accounts.length === 0;
+}
+
+/** Makes these accounts the plan's whole pool, in a person's name. An agent that dwp started may not. */
+export async function declareAccounts(
+  ref: PlanRef,
+  accounts: readonly Account[],
+  person: Person,
+): Promise<Pool> {
+  const pool = accounts.reduce((before, account) => orThrow(withAccount(before, account)), poolOf([]));
+  return declarePool(ref, () => pool, person);
 }
 
 /** Changes `pool.json` and journals its digest, as one step under the plan's lock. */

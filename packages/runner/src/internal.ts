@@ -9,7 +9,7 @@ export { type Collected, collectRun } from "./runs/collect.ts";
 export { superviseRun } from "./runs/detach.ts";
 export { type ExecuteOptions, executeRun } from "./runs/execute.ts";
 export { keptPath } from "./runs/kept.ts";
-export { type AgentPlace, launchAgent, transportOf } from "./runs/launch.ts";
+export { type AgentPlace, launchAgent } from "./runs/launch.ts";
 export { accountNotices } from "./runs/notices.ts";
 export { stopRun } from "./runs/watch.ts";
 export { pendingDiff } from "./work/diff.ts";

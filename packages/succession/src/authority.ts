@@ -16,7 +16,7 @@ export interface LeadStatus {
   readonly liveness: Liveness | null;
   /** The steps that began the latest epochs, oldest first. */
   readonly changes: readonly LeadChange[];
-  /** `file`, `herdr` or an etcd URL. */
+  /** `file`, `herdr` or a URL. */
   readonly store: string;
 }
 

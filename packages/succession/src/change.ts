@@ -102,11 +102,11 @@ async function lookAround(
 }
 
 async function openAsks(store: Store, from: string, lead: string): Promise<string[]> {
-  if (store.backend.peers) return store.backend.peers.openAsks(from, lead);
   const queues = await Promise.all([...new Set([lead, "lead"])].map((name) => store.inbox(name)));
-  return queues
+  const queued = queues
     .flat()
     .flatMap((message) => (message.kind === "ask" && message.from === from ? [message.sent_at] : []));
+  return [...queued, ...((await store.backend.peers?.openAsks(from, lead)) ?? [])];
 }
 
 /** A notice only informs. Whoever acts on one is still checked against the store. */

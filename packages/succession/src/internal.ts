@@ -3,7 +3,9 @@
 export { changeLead, type LeadChanged, type LeadVerb } from "./change.ts";
 export { acquireLead, type Leadership } from "./leadership.ts";
 export { openStore, type StoreChoice } from "./open.ts";
+export { closePane, hasStopped, isPane, notifyPane, usesHerdr } from "./panes.ts";
 export { openRelay, type Relay, stubQueueOf } from "./relay.ts";
+export { isSamePane } from "./rules/caller.ts";
 export { leadChangeSchema } from "./rules/record.ts";
 export { standBy } from "./standby.ts";
 export { isMessage, type Message, type Presence, type Store } from "./store.ts";

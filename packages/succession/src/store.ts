@@ -6,7 +6,7 @@ import { Hold } from "./hold.ts";
 import { addressOf, checkedAddress } from "./rules/caller.ts";
 import type { LeadRecord } from "./rules/record.ts";
 import { type Backend, MEMBER } from "./stores/backend.ts";
-import { isEtcd } from "./stores/binding.ts";
+import { isRemote } from "./stores/binding.ts";
 import { isOfThisMachine } from "./stores/owner.ts";
 import { waitUntil } from "./wait.ts";
 
@@ -43,7 +43,7 @@ let posted = 0;
 
 /** What the processes of one plan share, alike on every store. A failed call is a `store_unreachable` refusal. */
 export class Store {
-  /** `file`, `herdr` or an etcd URL. */
+  /** `file`, `herdr` or a URL. */
   readonly url: string;
   readonly planDir: string;
   /** The plan's epoch when the store was opened. A release from before then sends no standby or worker away. */
@@ -63,7 +63,7 @@ export class Store {
 
   /** Clones on other machines see the same record, members and queues. */
   get spansMachines(): boolean {
-    return isEtcd(this.url);
+    return isRemote(this.url);
   }
 
   async record(): Promise<LeadRecord | undefined> {

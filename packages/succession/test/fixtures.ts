@@ -14,7 +14,7 @@ export const PLAN = ".dwp/plans/PLAN_001_demo";
 export const planIn = (repo = new Sandbox()) => repo.write({ [`${PLAN}/README.md`]: "" }).path(PLAN);
 
 /** An etcd URL under which no other test has keys. */
-export const apart = (url: string) => (url === "file" ? url : `${url}/${randomUUID()}`);
+export const apart = (url: string) => (url.startsWith("etcd") ? `${url}/${randomUUID()}` : url);
 
 export const codeOf = (attempt: Promise<unknown>) =>
   attempt.then(

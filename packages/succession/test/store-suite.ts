@@ -1,6 +1,6 @@
 import { withPlanLock } from "@dwp/io";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { until } from "#kit/sandbox.ts";
+import { gitRepo, until } from "#kit/sandbox.ts";
 import { assertMayAct, readLead } from "../src/index.ts";
 import { acquireLead, changeLead, openStore, standBy } from "../src/internal.ts";
 import { apart, codeOf, memberProcesses, planIn } from "./fixtures.ts";
@@ -12,7 +12,9 @@ export function storeSuite(baseUrl: () => string) {
   const start = memberProcesses();
 
   async function setUp() {
-    const [plan, url] = [planIn(), apart(baseUrl())];
+    const url = apart(baseUrl());
+    // An addon's store knows a repository by its first commit.
+    const plan = planIn(url.startsWith("logfile") ? gitRepo() : undefined);
     const store = await openStore(plan, { url, env: {}, ttlSeconds: HOUR });
     const closing = <T extends { close(): Promise<void> } | undefined>(lead: T) => {
       onTestFinished(() => lead?.close());

@@ -1,11 +1,10 @@
 import { recordedContextUse } from "@dwp/agents";
 import { decideCapacity } from "@dwp/handoff";
-import { isFile } from "@dwp/io";
-import { openPlan, type PlanRef } from "@dwp/ledger";
-import { accountNamed, type Pool, poolPath } from "@dwp/pool";
+import { accountNamed } from "@dwp/pool";
 import { callerName } from "@dwp/succession";
-import { orThrow, Refusal, unlessRefused } from "@dwp/wire";
-import { defineCommand, type Session } from "../shell/command.ts";
+import { orThrow, unlessRefused } from "@dwp/wire";
+import { defineCommand } from "../shell/command.ts";
+import { declaredAccounts, poolAtHand } from "./shared/capacity.ts";
 import { PANE_OPTION, planRef, READ_OPTIONS } from "./shared/plan.ts";
 
 export const command = defineCommand({
@@ -44,20 +43,3 @@ export const command = defineCommand({
     return { json: decided, jsonLines: [decided], text };
   },
 });
-
-/** An account's capacity program runs only from a pool that the person has declared. */
-async function declaredAccounts(ref: PlanRef): Promise<Pool> {
-  const { declaredPool } = await import("@dwp/runner");
-  return declaredPool(openPlan(ref));
-}
-
-/** When no account was named, a pool that cannot be used is only a warning, and the decision is made without it. */
-async function poolAtHand(ref: PlanRef, { warn }: Session): Promise<Pool | undefined> {
-  try {
-    return isFile(poolPath(ref.dir)) ? await declaredAccounts(ref) : undefined;
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    warn(`${error.message} ${error.next}`);
-    return undefined;
-  }
-}

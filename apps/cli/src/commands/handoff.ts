@@ -7,13 +7,14 @@ import {
   type StoredPacket,
   writePacket,
 } from "@dwp/handoff";
-import { itemText } from "@dwp/handoff/internal";
+import { closeSpentPane, itemText } from "@dwp/handoff/internal";
 import { readJsonFile, readJsonStdin } from "@dwp/io";
 import type { PlanRef } from "@dwp/ledger";
 import { callerName } from "@dwp/succession";
 import { isJsonObject, orThrow } from "@dwp/wire";
 import { type CommandGroup, defineCommand, type Session } from "../shell/command.ts";
 import { usageError } from "../shell/usage.ts";
+import { warnOfLowCapacity } from "./shared/capacity.ts";
 import { PANE_OPTION, planRef, READ_OPTIONS } from "./shared/plan.ts";
 
 const OPTIONS = { ...READ_OPTIONS, ...PANE_OPTION } as const;
@@ -81,7 +82,10 @@ const accept = defineCommand({
         ? { packet: env.DWP_PACKET || undefined, task: env.DWP_TASK || undefined }
         : {};
     const choice = { packet: options.packet ?? own.packet, task: options.task ?? own.task };
+    await warnOfLowCapacity(ref, "a handoff", session);
     const stored = await acceptPacket(ref, { ...choice, cwd, by: options.by });
+    const closed = await closeSpentPane(ref, stored.packet);
+    if (closed) session.progress(`Closed the pane of ${closed}.`);
     const { task, next } = stored.packet;
     const heading = `accepted ${pathOf(ref, stored, session)} for ${task}; its gates must run again. Next:`;
     return {

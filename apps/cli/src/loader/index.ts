@@ -15,7 +15,7 @@ if (cache && (cache.isDue || script.cachedDataRejected)) {
   // V8 compiles a function at its first call, so only at the end does the script hold what a command needs.
   process.on("exit", (exitCode) => exitCode === 0 && cache.save(script.createCachedData()));
 }
-script.runInThisContext()(require);
+script.runInThisContext()(require, (url: string) => import(url));
 
 /** The most frequent commands have a smaller program of their own. */
 function programFor(command: string): string {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { effectiveAbilities } from "@dwp/abilities";
-import { enabledAddons, readConfig } from "@dwp/config";
+import { allEnabledAddons, readConfig } from "@dwp/config";
 import { isDirectory } from "@dwp/io";
 import { headOf, tryGit } from "@dwp/io/git";
 import { whyUnavailable } from "@dwp/pool";
@@ -59,7 +59,9 @@ export async function gitDiagnoses(root: string): Promise<Diagnosis[]> {
 export async function configDiagnoses(repository: string, { env }: Installation): Promise<Diagnosis[]> {
   const { warnings } = await effectiveAbilities({ repository, env });
   if (warnings.length > 0) return warnings.map((text) => warning("config", text, "dwp config show"));
-  return [ok("config", `addons enabled: ${enabledAddons(readConfig({ repository })).join(", ") || "none"}`)];
+  return [
+    ok("config", `addons enabled: ${allEnabledAddons(readConfig({ repository })).join(", ") || "none"}`),
+  ];
 }
 
 export function agentDiagnoses(

@@ -11,6 +11,7 @@ export const PERSONS_VERBS: readonly string[] = [
   "stop",
   "redo",
   "ui",
+  "config install",
   "plans close",
   "plans clean",
   "pool add",

@@ -1,11 +1,10 @@
 import type { EffectiveAbilities } from "@dwp/abilities";
-import { addonRefusal, type Run, type RunOutcome } from "@dwp/delegation/internal";
+import { type Run, type RunOutcome, viaRefusal } from "@dwp/delegation/internal";
 import type { Plan } from "@dwp/ledger";
 import { declaredPoolOf } from "@dwp/ledger/queries";
 import { type Account, type Candidate, viaOf } from "@dwp/pool";
 import { whyUnconfinable } from "@dwp/pool/internal";
 import { declaredPool } from "@dwp/runner";
-import { transportOf } from "@dwp/runner/internal";
 import { type Health, healthAfter, pauseOf } from "./health.ts";
 import type { AgentHost } from "./host.ts";
 
@@ -36,7 +35,7 @@ export class Roster {
     return (await this.#seen.accounts).map((one) => ({
       ...one,
       unavailable:
-        this.#whyUnavailable(one.account) ??
+        this.#whyUnavailable(plan, one.account) ??
         one.unavailable ??
         (plan.policy.sandbox ? whyUnconfinable(one.account) : undefined),
       pause: pauseOf(this.#healthOf(one.account.name), Date.now()),
@@ -63,9 +62,10 @@ export class Roster {
     return this.#health.get(name) ?? {};
   }
 
-  #whyUnavailable(account: Account): string | undefined {
+  #whyUnavailable(plan: Plan, account: Account): string | undefined {
     const via = viaOf(account);
-    const refusal = addonRefusal({ via, transport: transportOf(via) }, this.#abilities);
+    const refusal = viaRefusal(plan, via, this.#abilities);
+    if (refusal?.code === "not_granted") return refusal.message;
     return refusal
       ? `the addon ${via} is off or not installed; to turn it on: dwp config enable ${via}`
       : this.#healthOf(account.name).out;

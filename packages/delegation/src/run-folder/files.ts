@@ -11,7 +11,6 @@ export const LOG_FILE = "agent.log";
 export const OUTCOME_FILE = "outcome.json";
 
 const MODES = ["worktree", "in_place", "read_only"] as const;
-const VIAS = ["direct", "agentkit", "herdr"] as const;
 const ROLES = ["writer", "reviewer", "planner", "tester"] as const;
 const ENDINGS = [
   "finished",
@@ -47,7 +46,8 @@ export interface Run {
   readonly mode: Mode;
   readonly account: string;
   readonly kind: string;
-  readonly via: (typeof VIAS)[number];
+  /** The key of the addon that starts the agent. */
+  readonly via: string;
   /** Where the agent works. */
   readonly cwd: string;
   readonly worktree?: Worktree;
@@ -185,7 +185,7 @@ const FITS: { [K in keyof Facts]: (value: unknown) => value is Facts[K] } = {
       mode: z.enum(MODES),
       account: z.string(),
       kind: z.string(),
-      via: z.enum(VIAS),
+      via: z.string(),
       cwd: z.string(),
       worktree: z.optional(
         z.object({ path: z.string(), cwd: z.string(), branch: z.optional(z.string()), base: z.string() }),

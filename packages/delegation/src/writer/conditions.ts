@@ -1,7 +1,7 @@
 /* When work may be handed to an agent. The standard's conditions come first, in its order and with its words. */
 
 import { resolve } from "node:path";
-import { descriptorOf, type EffectiveAbilities } from "@dwp/abilities";
+import type { EffectiveAbilities } from "@dwp/abilities";
 import { generationOf, isGranted, type Task } from "@dwp/contract";
 import { surfacesOverlap } from "@dwp/io";
 import type { Plan } from "@dwp/ledger";
@@ -10,6 +10,7 @@ import { AMEND_HINT, approvalRefusal } from "@dwp/ledger/rules";
 import { denied, Refusal, type RefusalCode } from "@dwp/wire";
 import { type Delegation, delegationNamed, delegationsOf, isOpen, isWriter } from "../records.ts";
 import type { Mode } from "../run-folder/files.ts";
+import { addonRefusal } from "./addon.ts";
 
 export interface Proposal {
   readonly id: string;
@@ -57,34 +58,10 @@ export function launchRefusal(
   return (
     stageRefusal(plan, task, proposal) ??
     modeRefusal(plan, task, proposal) ??
-    addonRefusal(proposal, found) ??
+    addonRefusal(plan, proposal, found) ??
     idRefusal(plan, proposal.id) ??
     approvalRefusal(plan, "denied") ??
     rivalRefusal(plan, task, proposal)
-  );
-}
-
-export function addonRefusal(
-  { via, transport }: Pick<Proposal, "via" | "transport">,
-  { sources }: EffectiveAbilities,
-): Refusal | undefined {
-  const descriptor = descriptorOf(via ?? "");
-  if (!descriptor) {
-    const reason = `via '${via ?? ""}' is not a valid in-pack addon`;
-    return denied("unknown_addon", reason, "Name direct, agentkit or herdr.");
-  }
-  if (descriptor.transport === undefined || descriptor.transport !== transport) {
-    return denied(
-      "wrong_transport",
-      `addon ${via} carries transport ${descriptor.transport ?? "none"}, not ${transport ?? "none"}`,
-      "direct and agentkit are headless; herdr is interactive.",
-    );
-  }
-  if (sources.subagents.includes(`addon:${via}`)) return undefined;
-  return denied(
-    "addon_unavailable",
-    `addon ${via} is not enabled and detected (effective subagents sources: ${sources.subagents.join(", ") || "none"})`,
-    `A person enables it with \`dwp config enable ${via}\`; \`dwp resources abilities\` shows what is detected.`,
   );
 }
 

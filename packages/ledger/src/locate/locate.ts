@@ -1,5 +1,5 @@
-import { basename, dirname, resolve } from "node:path";
-import { isDirectory, isFile } from "@dwp/io";
+import { basename, dirname, join, resolve } from "node:path";
+import { findRepositoryRoot, isDirectory, isFile } from "@dwp/io";
 import { isRefusal, orRefusal, Refusal, someOf } from "@dwp/wire";
 import { activePlans } from "../plans/closed.ts";
 import { liveContract } from "../plans/contracts.ts";
@@ -9,7 +9,7 @@ import { listPlans, type PlanFolder, plansDirOf, selectPlan } from "../plans/sel
 import { isPlanComplete } from "../rules/task-state.ts";
 
 /**
- * The folder that a `--plan` value names: a path, a file in a plan, or a selector.
+ * The folder that a `--plan` value names: a path, a file in a plan, a selector, or `REPO/` and a selector.
  * With no value it is `DWP_PLAN`, else the repository's only plan, else its only unfinished one.
  */
 export function locatePlan(given: string | undefined, cwd: string, env: NodeJS.ProcessEnv): string {
@@ -20,7 +20,17 @@ export function locatePlan(given: string | undefined, cwd: string, env: NodeJS.P
   if (isFile(path) && basename(dirname(path)).startsWith("PLAN_")) return dirname(path);
   // A source folder may share a plan's slug, so a bare word is a path only if it looks like a plan.
   const isPlanFolder = isDirectory(path) && (basename(path).startsWith("PLAN_") || hasContract(path));
-  return isPlanFolder || wanted.includes("/") ? path : selectPlan(plansDirOf(cwd, env), wanted).dir;
+  if (isPlanFolder) return path;
+  if (!wanted.includes("/")) return selectPlan(plansDirOf(cwd, env), wanted).dir;
+  const elsewhere = plansOfRepository(dirname(wanted), cwd);
+  return elsewhere ? selectPlan(elsewhere, basename(wanted)).dir : path;
+}
+
+/** A repository is named by its path, or by the name of a folder beside this one. */
+function plansOfRepository(named: string, cwd: string): string | undefined {
+  if (named === ".") return undefined;
+  const bases = [cwd, dirname(findRepositoryRoot(cwd))];
+  return bases.map((base) => join(resolve(base, named), ".dwp", "plans")).find(isDirectory);
 }
 
 /** Why each plan beside this one cannot be opened, for those of another generation. */

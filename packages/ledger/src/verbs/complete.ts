@@ -27,6 +27,7 @@ import { ignoredChanges } from "../tree/ignored.ts";
 import { pulledPaths } from "../tree/pulled.ts";
 import { slimStart } from "../tree/saved-start.ts";
 import { excludedPaths, takeTree, treeChanges } from "../tree/tree.ts";
+import { assertNotHandedOff } from "../write/own-packet.ts";
 import { openForWork, type Transaction, transact } from "../write/transaction.ts";
 import { runDueInvariants } from "./check-invariants.ts";
 import { inspectEvidence } from "./inspect-evidence.ts";
@@ -75,6 +76,7 @@ async function complete(
   landing: Landing | undefined,
 ): Promise<Completed> {
   const before = await openForWork(ref);
+  assertNotHandedOff(ref, before, request.task);
   const wanted = orThrow(findTask(before, request.task));
   if (!standingCompletion(before, wanted) && !recordsRefusal(before, wanted)) {
     await runDueInvariants(ref, before, wanted, request.signal);

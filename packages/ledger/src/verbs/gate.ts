@@ -15,6 +15,7 @@ import { closureOf } from "../rules/closure.ts";
 import { AMEND_HINT, executionRefusal, findIntent, findTask, type Intent } from "../rules/preconditions.ts";
 import { takeTree, takeTreeBefore } from "../tree/tree.ts";
 import { envOf } from "../write/access.ts";
+import { assertNotHandedOff } from "../write/own-packet.ts";
 import { openForWork, transact } from "../write/transaction.ts";
 import { assertStillCurrent, checkSettings, interrupted } from "./check-settings.ts";
 import { indexRun } from "./evidence-index.ts";
@@ -68,6 +69,7 @@ export interface GateResult {
 /** Runs a criterion's declared check and records the result. The lock is held only to record. */
 export async function runGate(ref: PlanRef, request: GateRequest): Promise<GateResult> {
   const plan = await openForWork(ref);
+  assertNotHandedOff(ref, plan, request.task);
   const intent = orThrow(findIntent(plan, request.task, request.criterion));
   orThrow(executionRefusal(plan, intent) ?? otherCommandRefusal(intent, request.command));
   const { task, criterion, check } = intent;

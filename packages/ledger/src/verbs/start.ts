@@ -14,6 +14,7 @@ import { isTaskDone, openPrerequisites } from "../rules/task-state.ts";
 import { takeIgnored } from "../tree/ignored.ts";
 import { saveStart } from "../tree/saved-start.ts";
 import { takeTree, treeChanges } from "../tree/tree.ts";
+import { assertNotHandedOff } from "../write/own-packet.ts";
 import { type Transaction, transact } from "../write/transaction.ts";
 
 export const DEFAULT_ACTOR: Actor = { kind: "agent", identity: "caller" };
@@ -43,6 +44,7 @@ export function startTask(ref: PlanRef, request: StartRequest): Promise<Started>
   return transact(ref, {}, async (transaction) => {
     const { plan } = transaction;
     const task = orThrow(findTask(plan, request.task));
+    assertNotHandedOff(ref, plan, task.id);
     const attempt = plan.records.attempts.get(task.id);
     const isDone = isTaskDone(plan, task);
     const { actor = DEFAULT_ACTOR } = request;

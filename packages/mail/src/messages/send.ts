@@ -12,6 +12,7 @@ import { isLaneNotice, LANE_VOCABULARY, type Letter } from "../post/letter.ts";
 import { LEAD, type Participant, participantOf } from "../post/participant.ts";
 import { assertSendable, postLetter, storeOf } from "../post/post.ts";
 import { queuesOf } from "./inbox.ts";
+import { showInPane } from "./to-pane.ts";
 
 export interface Outgoing {
   /** `lead`, a task, or a name in the lead record. */
@@ -32,14 +33,23 @@ export async function notify(ref: PlanRef, outgoing: Outgoing): Promise<Letter> 
   const desk = await deskOf(ref, outgoing.text);
   const { store, sender, text } = desk;
   const to = await recipientOf(desk, outgoing.to);
-  if (to === LEAD && sender.task !== undefined && !isLaneNotice(text)) throw outsideVocabulary();
-  return postLetter(store, { from: sender.name, to, kind: "notice", body: { text } });
+  if (to === LEAD && !isLaneNotice(text) && (await isLane(desk))) throw outsideVocabulary();
+  return showInPane(
+    ref,
+    store,
+    await postLetter(store, { from: sender.name, to, kind: "notice", body: { text } }),
+  );
 }
 
 /** Asks for a fact, and returns at once: the reply comes to the sender's inbox. */
 export async function ask(ref: PlanRef, outgoing: Outgoing): Promise<Letter> {
   const desk = await deskOf(ref, outgoing.text);
-  return postAsk(desk.store, desk.sender.name, await recipientOf(desk, outgoing.to), desk.text);
+  const { store, sender, text } = desk;
+  return showInPane(
+    ref,
+    store,
+    await postAsk(store, sender.name, await recipientOf(desk, outgoing.to), text),
+  );
 }
 
 export async function reply(
@@ -49,7 +59,7 @@ export async function reply(
   const { store, sender, text } = await deskOf(ref, request.text);
   const waiting = await Promise.all(queuesOf(sender).map((queue) => store.inbox(queue)));
   const asked = waiting.flat().find(({ id, kind }) => id === request.id && kind === "ask");
-  if (asked) return postReply(store, asked, sender.name, text);
+  if (asked) return showInPane(ref, store, await postReply(store, asked, sender.name, text));
   throw new Refusal({
     code: "no_such_ask",
     message: `No ask ${request.id} waits for ${sender.name}. An ask takes one reply, and a notice none.`,
@@ -64,6 +74,11 @@ async function deskOf(ref: PlanRef, text: string): Promise<Desk> {
     ? text.trim()
     : `${text.trim()}\n${await ownCapacityLine(ref, plan)}`;
   return { plan, store: await storeOf(ref), sender: await participantOf(ref), text: signed };
+}
+
+/** An agent that dwp started, or one that a lead by hand has listed. */
+async function isLane({ store, sender }: Desk): Promise<boolean> {
+  return sender.task !== undefined || Boolean((await store.record())?.lanes.includes(sender.name));
 }
 
 async function ownCapacityLine(ref: PlanRef, plan: Plan): Promise<string> {

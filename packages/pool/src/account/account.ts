@@ -8,6 +8,9 @@ const [POOL_V1, POOL_V2] = ["dwp/pool/v1", "dwp/pool/v2"] as const;
 export const TIERS = ["light", "standard", "strong"] as const;
 export type Tier = (typeof TIERS)[number];
 
+/** The transports that dwp ships. */
+export const VIAS = ["direct", "agentkit", "herdr"] as const;
+
 const VARIABLE = /^[A-Za-z_]\w*$/;
 export const AK_PROFILE = /^[a-z0-9._-]{1,32}$/;
 
@@ -22,7 +25,7 @@ const accountV1 = z.strictObject({
     "up to 64 letters, digits, dots, dashes or underscores",
   ),
   kind: patterned(/^[a-z][a-z0-9-]{0,63}$/, "an agent's kind, such as claude"),
-  via: z.optional(z.enum(["direct", "agentkit", "herdr"])),
+  via: z.optional(z.enum(VIAS)),
   role: z.optional(z.literal("reviewer")),
   /** Values that are not secret. A leading `~` is the home folder. */
   env: z.optional(z.record(variable(), z.string())),
@@ -42,6 +45,7 @@ const dollars = (): z.ZodMiniNumber<number> => z.number().check(z.gte(0));
 
 const accountV2 = z.strictObject({
   ...accountV1.shape,
+  via: z.optional(patterned(/^[a-z][a-z0-9-]{0,63}$/, "an addon's key, such as direct")),
   model: z.optional(patterned(/^[^\s-]\S{0,199}$/, "a model's name, as its CLI takes it")),
   tier: z.optional(z.enum(TIERS)),
   /** Dollars for a million tokens, for a CLI that reports no cost. */
@@ -56,7 +60,8 @@ export const poolSchema = z.strictObject({
 
 export type Account = z.infer<typeof accountV2>;
 export type Pool = z.infer<typeof poolSchema>;
-export type Via = NonNullable<Account["via"]>;
+/** The key of the addon that starts an account's agent: one that dwp ships, or a third party's. */
+export type Via = (typeof VIAS)[number] | (string & {});
 export type Price = NonNullable<Account["price"]>;
 
 export const EMPTY_POOL: Pool = { schema: POOL_V1, accounts: [] };
@@ -70,7 +75,10 @@ export function poolOf(accounts: Account[]): Pool {
 }
 
 export function newFieldsOf(account: Account): string[] {
-  return Object.keys(account).filter((field) => field in accountV2.shape && !(field in accountV1.shape));
+  const added = Object.keys(account).filter(
+    (field) => field in accountV2.shape && !(field in accountV1.shape),
+  );
+  return isShipped(viaOf(account)) ? added : ["via", ...added];
 }
 
 export const tierOf = (account: Account): Tier => account.tier ?? "standard";
@@ -81,6 +89,7 @@ export function modelOf({ model, args = [] }: Account): string | undefined {
 }
 
 export const viaOf = (account: Account): Via => account.via ?? "direct";
+export const isShipped = (via: Via): via is (typeof VIAS)[number] => VIAS.some((one) => one === via);
 export const profileOf = (account: Account): string => account.profile ?? account.name;
 
 export const isOwnProgram = (kind: string): boolean => kind === "command" || kind === "acp";

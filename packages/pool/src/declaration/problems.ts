@@ -4,10 +4,11 @@ import {
   type Account,
   AK_PROFILE,
   isOwnProgram,
+  isShipped,
   newFieldsOf,
   poolSchema,
   profileOf,
-  type Via,
+  type VIAS,
   viaOf,
 } from "../account/account.ts";
 import { AGENT_CLIS } from "../agent-clis/index.ts";
@@ -30,7 +31,7 @@ export function poolProblems(value: unknown): Problem[] {
   });
 }
 
-const FIELDS_OF: Readonly<Record<Via, readonly (keyof Account)[]>> = {
+const FIELDS_OF: Readonly<Record<(typeof VIAS)[number], readonly (keyof Account)[]>> = {
   direct: ["command", "args", "model", "price"],
   agentkit: ["profile"],
   herdr: ["target"],
@@ -38,6 +39,9 @@ const FIELDS_OF: Readonly<Record<Via, readonly (keyof Account)[]>> = {
 
 function transportProblems(account: Account): Problem[] {
   const via = viaOf(account);
+  // A third party's transport is given the whole account. It reports its own cost.
+  if (!isShipped(via))
+    return account.price ? [{ path: ["price"], message: "applies only with via direct" }] : [];
   const misplaced = Object.entries(FIELDS_OF)
     .filter(([owner]) => owner !== via)
     .flatMap(([owner, fields]) =>

@@ -1,6 +1,6 @@
 import { delimiter, resolve } from "node:path";
 import { isProgram } from "@dwp/io";
-import { type Account, viaOf } from "../account/account.ts";
+import { type Account, isShipped, viaOf } from "../account/account.ts";
 import { accountEnv, type Env, expandHome, unsetSources } from "../account/environment.ts";
 import { agentCliOf } from "../agent-clis/index.ts";
 
@@ -14,6 +14,8 @@ export function whyUnavailable(account: Account, env: Env, cwd: string): string 
   const [unset] = unsetSources(account, env);
   if (unset) return `the variable ${unset} is not set`;
   const via = viaOf(account);
+  // What a third party's transport needs is found by its addon's detection.
+  if (!isShipped(via)) return undefined;
   const [program = ""] = via === "direct" ? programOf(account, env) : [LAUNCHERS[via]];
   if (program.includes("/"))
     return isProgram(resolve(cwd, program)) ? undefined : `${program} is missing or not executable`;

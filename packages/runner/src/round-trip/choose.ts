@@ -1,6 +1,6 @@
 import type { EffectiveAbilities } from "@dwp/abilities";
 import { delegationsOf } from "@dwp/delegation";
-import { addonRefusal, hasHitLimit, outcomeOf, readRun } from "@dwp/delegation/internal";
+import { hasHitLimit, outcomeOf, readRun, viaRefusal } from "@dwp/delegation/internal";
 import type { Plan } from "@dwp/ledger";
 import {
   type Account,
@@ -12,7 +12,6 @@ import {
   viaOf,
 } from "@dwp/pool";
 import { declaredPool } from "../declared-pool.ts";
-import { transportOf } from "../runs/launch.ts";
 
 export interface Choice {
   readonly account: Account;
@@ -29,9 +28,7 @@ interface Wanted extends Pick<PickRequest, "account" | "kind"> {
 export async function chooseAccount(plan: Plan, wanted: Wanted, terms: LeaseOptions): Promise<Choice> {
   const pool = declaredPool(plan);
   const asked = pool.accounts.filter((account) => suits(account, wanted));
-  const refusals = asked
-    .map(viaOf)
-    .map((via) => addonRefusal({ via, transport: transportOf(via) }, wanted.abilities));
+  const refusals = asked.map(viaOf).map((via) => viaRefusal(plan, via, wanted.abilities));
   const reachable = asked.find((_, index) => !refusals[index]);
   if (!reachable && refusals[0]) throw refusals[0];
 

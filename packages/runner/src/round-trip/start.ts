@@ -18,7 +18,7 @@ import { releaseLeases } from "@dwp/pool";
 import { orThrow, Refusal, someOf } from "@dwp/wire";
 import { composeBrief } from "../brief.ts";
 import { otherTaskSections } from "../briefs/other-tasks.ts";
-import { detachRun } from "../runs/detach.ts";
+import { detachRun, superviseRun } from "../runs/detach.ts";
 import { type AgentLaunch, type AgentPlace, launchAgent } from "../runs/launch.ts";
 import { stopRun } from "../runs/watch.ts";
 import { unavailable } from "../transports/transport.ts";
@@ -31,8 +31,8 @@ export interface DelegateRequest {
   readonly account?: string;
   readonly kind?: string;
   readonly readOnly?: boolean;
-  /** The command that calls `superviseRun` for this id. */
-  readonly supervisor: (id: string) => readonly string[];
+  /** The command that calls `superviseRun` for this id. Without one, this process does, and waits for the agent. */
+  readonly supervisor?: (id: string) => readonly string[];
   /** Aborting it during the worktree's setup cancels the run. */
   readonly signal?: AbortSignal;
 }
@@ -49,6 +49,7 @@ export async function startDelegation(ref: PlanRef, request: DelegateRequest): P
   const env = envOf(ref);
   const { task, obstacle, ...arranged } = await arrange(ref, request);
   const { account, place, lease } = arranged;
+  const { signal, supervisor } = request;
   let plan: Plan;
   let run: Run;
   try {
@@ -69,14 +70,17 @@ export async function startDelegation(ref: PlanRef, request: DelegateRequest): P
   try {
     if (place.worktree) {
       await warnOfUncommitted(ref, plan);
-      await createWorktree(ref, plan, run, request.signal);
+      await createWorktree(ref, plan, run, signal);
     }
-    if (!request.signal?.aborted) await detachRun(ref, run, account, request.supervisor(run.id));
+    if (!signal?.aborted)
+      await (supervisor
+        ? detachRun(ref, run, account, supervisor(run.id))
+        : superviseRun(ref, run.id, signal));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    if (!request.signal?.aborted) recordOutcome(run, unavailable(error.message));
+    if (!signal?.aborted) recordOutcome(run, unavailable(error.message));
   }
-  if (request.signal?.aborted) await stopRun(run, { reason: "interrupted", env });
+  if (signal?.aborted) await stopRun(run, { reason: "interrupted", env });
   return run;
 }
 

@@ -17,7 +17,7 @@ import type { Account, AgentProgress } from "@dwp/pool";
 import { type Screen, screenFor, whyUnconfinable } from "@dwp/pool/internal";
 import { Refusal } from "@dwp/wire";
 import { workspaceEnv } from "@dwp/workspace/internal";
-import { TRANSPORTS } from "../transports/index.ts";
+import { transportVia } from "../transports/index.ts";
 import { type Job, unavailable } from "../transports/transport.ts";
 import { openActivityLog, openAgentLog } from "./log.ts";
 import { termsOfRun } from "./terms.ts";
@@ -101,7 +101,7 @@ export const hasStarted = (run: Run): boolean =>
 /** Takes back what the transport still holds open for a run that will not finish. */
 export async function withdraw(run: Run, reason: string | undefined, env: NodeJS.ProcessEnv): Promise<void> {
   const handle = readFact(run, "handle");
-  if (handle) await TRANSPORTS[run.via].withdraw?.(handle.id, reason ?? "failed", env);
+  if (handle) await transportVia(run.via).withdraw?.(handle.id, reason ?? "failed", env);
 }
 
 export function saverFor({ dir }: Run, screen: Screen): Job["save"] {
@@ -112,7 +112,7 @@ const stopReason = (run: Run): string => readFact(run, "stop")?.reason ?? "the a
 
 function runOver({ via }: Run, job: Job): Promise<RunOutcome> {
   const obstacle = job.sandbox && whyUnconfinable(job.account);
-  return obstacle ? Promise.resolve(unavailable(obstacle)) : TRANSPORTS[via].run(job).catch(failedToRun);
+  return obstacle ? Promise.resolve(unavailable(obstacle)) : transportVia(via).run(job).catch(failedToRun);
 }
 
 function agentEnv(plan: Plan, run: Run, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {

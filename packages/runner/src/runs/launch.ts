@@ -1,4 +1,4 @@
-import { descriptorOf, type EffectiveAbilities } from "@dwp/abilities";
+import type { EffectiveAbilities } from "@dwp/abilities";
 import {
   admit,
   appendToBooks,
@@ -12,6 +12,7 @@ import {
   type Run,
   taskIdOf,
   transactDelegation,
+  transportOf,
   type Worktree,
 } from "@dwp/delegation/internal";
 import { findSecret } from "@dwp/io";
@@ -63,12 +64,13 @@ export async function launchAgent(ref: PlanRef, launch: AgentLaunch): Promise<Ru
         ? await checkoutAtLaunch(plan, { task, detached: place.worktree?.cwd })
         : undefined;
     const checkout = place.worktree?.path ?? plan.root;
+    const transport = transportOf(via, abilities);
     const proposal = {
       id,
       task,
       mode,
       via,
-      transport: transportOf(via),
+      transport,
       checkout,
       isOutsideGit: finding?.isOutsideGit,
     };
@@ -78,7 +80,7 @@ export async function launchAgent(ref: PlanRef, launch: AgentLaunch): Promise<Ru
     // Files first, so that every launch on record has a run that can be found.
     const run = createRun(plan, { ...spec, limits: limits.length > 0 ? limits : undefined }, brief);
     noteProcess(run, "supervisor", process.pid);
-    append({ ...launchEvent(run, account, `sha256:${sha256(brief)}`), ...finding?.event });
+    append({ ...launchEvent(run, account, transport, `sha256:${sha256(brief)}`), ...finding?.event });
     appendToBooks(transaction, reservation);
     if (mode !== "read_only") append(agentStarted.draft({ task, account: account.name }));
     return run;
@@ -109,11 +111,12 @@ function specOf(
   };
 }
 
-export function transportOf(via: Run["via"]): Payload<"delegation">["transport"] {
-  return descriptorOf(via).transport ?? "headless";
-}
-
-function launchEvent(run: Run, { target = run.cwd }: Account, digest: string): EventDraft {
+function launchEvent(
+  run: Run,
+  { target = run.cwd }: Account,
+  transport: Payload<"delegation">["transport"],
+  digest: string,
+): EventDraft {
   const { id, task, mode, account, kind, via, worktree } = run;
   if (mode === "in_place") return IN_PLACE_RUN.draft({ id, task, account, prompt_digest: digest });
   return {
@@ -121,7 +124,7 @@ function launchEvent(run: Run, { target = run.cwd }: Account, digest: string): E
     task,
     delegation_id: id,
     state: "launched",
-    transport: transportOf(via),
+    transport,
     via,
     kind,
     profile: account,

@@ -13,7 +13,7 @@ import {
 } from "@dwp/delegation/internal";
 import { redactSecrets } from "@dwp/io";
 import { endProcessTree } from "@dwp/io/process";
-import { TRANSPORTS } from "../transports/index.ts";
+import { transportVia } from "../transports/index.ts";
 import type { Watch } from "../transports/transport.ts";
 import { hasStarted, saverFor, stopped, withdraw } from "./execute.ts";
 
@@ -80,7 +80,7 @@ async function resume(
   const handle = readFact(run, "handle");
   const screen = (text: string): string => redactSecrets(text, env);
   const watch = { env, signal, screen, timeoutSeconds: run.timeout_seconds, save: saverFor(run, screen) };
-  const outcome = handle && (await TRANSPORTS[run.via].resume?.(handle.id, watch));
+  const outcome = handle && (await transportVia(run.via).resume?.(handle.id, watch));
   return outcome && { ...outcome, text: screen(outcome.text) };
 }
 

@@ -29,7 +29,7 @@ export interface Transport {
   withdraw?(handle: string, reason: string, env: NodeJS.ProcessEnv): Promise<void>;
 }
 
-export function outcomeFrom(report: AgentReport & Partial<AgentRun>): RunOutcome {
+export function outcomeFrom(report: Pick<AgentReport, "status" | "text"> & Partial<AgentRun>): RunOutcome {
   const { status, ending, reason, text, tokens, conversation } = report;
   return {
     // The work did not fail: the plan's budget stopped it.

@@ -21,6 +21,12 @@ export function addressOf(name: string): string {
   return BARE_PANE.test(trimmed) ? `local:${trimmed}` : trimmed;
 }
 
+/** `local:w3:p1` and `w3:p1` are one pane. */
+export function isSamePane(one: string, other: string): boolean {
+  const tail = (pane: string): string => pane.trim().split(":").slice(-2).join(":");
+  return tail(one) === tail(other);
+}
+
 export function checkedAddress(name: string): string {
   const address = addressOf(name);
   if (NAME.test(address)) return address;

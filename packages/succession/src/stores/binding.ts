@@ -9,9 +9,9 @@ import { parseStored, readIfPresent } from "./stored.ts";
 export const STORE_FILE = "lead-store.json";
 
 export interface Binding {
-  /** `file`, `herdr` or an etcd URL. */
+  /** `file`, `herdr`, or the URL of an etcd cluster or an addon's store. */
   readonly store: string;
-  /** In etcd, what the plan's keys begin with. */
+  /** In a store with a URL, what the plan's keys begin with. */
   readonly prefix?: string;
   /** The etcd cluster's id: other addresses may lead to it, but no other cluster may answer for it. */
   readonly cluster?: string;
@@ -23,7 +23,7 @@ export function readBinding(planDir: string): Binding | undefined {
   if (text === undefined) return undefined;
   const schema = z.object({
     schema: z.literal("dwp/lead-store/v1"),
-    store: patterned(/^(file$|herdr$|etcds?:\/\/)/, "file, herdr or an etcd URL"),
+    store: patterned(/^(file$|herdr$|[a-z][a-z0-9-]*:\/\/)/, "file, herdr or a store's URL"),
     prefix: z.optional(z.string()),
     cluster: z.optional(z.string()),
   });
@@ -35,4 +35,9 @@ export function writeBinding(planDir: string, binding: Binding): void {
   writeAtomic(join(planDir, STORE_FILE), prettyJson({ schema: "dwp/lead-store/v1", ...binding }));
 }
 
-export const isEtcd = (store: string): boolean => store !== "file" && store !== "herdr";
+export const isRemote = (store: string): boolean => store !== "file" && store !== "herdr";
+
+/** The key of the addon that serves this URL. Nothing for dwp's own stores. */
+export function addonOf(store: string): string | undefined {
+  return /^(?!etcds?:)([a-z][a-z0-9-]*):\/\//.exec(store)?.[1];
+}

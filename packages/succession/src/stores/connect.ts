@@ -1,6 +1,6 @@
 import { isDirectory } from "@dwp/io";
 import type { Backend } from "./backend.ts";
-import { type Binding, isEtcd } from "./binding.ts";
+import { addonOf, type Binding, isRemote } from "./binding.ts";
 import { laneDir } from "./folder.ts";
 
 export interface Connection {
@@ -30,10 +30,17 @@ export async function connect(
     return { backend: new FileBackend(lane), binding: () => binding };
   }
   const { keyPrefix, parseEtcdUrl } = await import("./etcd-address.ts");
+  if (addonOf(store)) {
+    const { openAddonStore } = await import("../addons/load.ts");
+    const { AddonBackend } = await import("./addon.ts");
+    const opened = await openAddonStore(store, env);
+    const prefix = binding.prefix ?? (await keyPrefix(planDir));
+    return { backend: new AddonBackend(opened, prefix, planDir), binding: () => ({ store, prefix }) };
+  }
   const { gatewayTo } = await import("./etcd-gateway.ts");
   const { EtcdBackend } = await import("./etcd.ts");
   const address = parseEtcdUrl(store);
-  const prefix = binding.prefix ?? (await keyPrefix(planDir, address));
+  const prefix = binding.prefix ?? (await keyPrefix(planDir, address.namespace));
   const gateway = gatewayTo(store, address.endpoints, env, binding.cluster);
   return {
     backend: new EtcdBackend(gateway, prefix, planDir),
@@ -43,6 +50,7 @@ export async function connect(
 
 /** The remembered store. Each machine may reach an etcd cluster by addresses of its own. */
 export function reachedBy(remembered: Binding, url: string | undefined): Binding {
+  const isEtcd = (store: string): boolean => isRemote(store) && !addonOf(store);
   return url && isEtcd(url) && isEtcd(remembered.store) ? { ...remembered, store: url } : remembered;
 }
 

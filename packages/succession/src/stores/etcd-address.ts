@@ -33,7 +33,7 @@ export function parseEtcdUrl(url: string): EtcdAddress {
 }
 
 /** A repository is known by its first commit: clones share it, whatever their paths and remotes. */
-export async function keyPrefix(planDir: string, { namespace }: EtcdAddress): Promise<string> {
+export async function keyPrefix(planDir: string, namespace?: string): Promise<string> {
   return `dwp/v1/${namespace ?? (await firstCommit(planDir))}/${basename(resolve(planDir))}/`;
 }
 
@@ -45,8 +45,8 @@ async function firstCommit(planDir: string): Promise<string> {
   throw new Refusal({
     code: "repository_unknown",
     message:
-      "A plan's etcd keys are named after its repository's first commit, and this folder has none, or is a shallow clone.",
-    next: "Run git fetch --unshallow, or name the repository yourself, alike on every machine: --store etcd://host:port/NAME",
+      "A plan's keys in a shared store are named after its repository's first commit, and this folder has none, or is a shallow clone.",
+    next: "Run git fetch --unshallow, or in etcd name the repository yourself, alike on every machine: --store etcd://host:port/NAME",
   });
 }
 

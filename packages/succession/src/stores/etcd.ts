@@ -1,15 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type LockOptions, withPlanLock } from "@dwp/io";
+import type { LockOptions } from "@dwp/io";
 import { canonicalJson } from "@dwp/wire";
 import { type LeadEntry, leadEntrySchema } from "../rules/record.ts";
-import { type Backend, type Grip, LOOK_EVERY_MS, MEMBER } from "./backend.ts";
+import { type Backend, type Grip, LOOK_EVERY_MS } from "./backend.ts";
 import { type Gateway, NOT_FOUND } from "./etcd-gateway.ts";
 import { EtcdError, type KeyValue } from "./etcd-reply.ts";
-import { grabFile } from "./file-holds.ts";
-import { holdsDir } from "./folder.ts";
 import { type Holding, parseHolding } from "./holding.ts";
 import { isKnownDead, type Owner } from "./owner.ts";
-import { pastSilentMembers } from "./silence.ts";
+import { swapInFolder, withEcho } from "./shared-folder.ts";
 import { parseStored } from "./stored.ts";
 
 // etcd promises no delivery on a watch, so a stream is not trusted for long.
@@ -35,16 +33,13 @@ export class EtcdBackend implements Backend {
     return this.#entryOf(await this.#get("lead"));
   }
 
-  /** The old lead may share this folder, so a takeover also takes the plan lock from it. */
   swapEntry(seen: LeadEntry | undefined, next: LeadEntry, lock?: LockOptions): Promise<boolean> {
     const swap = async (): Promise<boolean> => {
       const stored = await this.#get("lead");
       if (this.#entryOf(stored)?.id !== seen?.id) return false;
       return this.#putIf("lead", unchangedSince(stored), canonicalJson(next));
     };
-    return next.via === "takeover"
-      ? withPlanLock(this.#planDir, pastSilentMembers(this.#planDir, lock), swap)
-      : swap();
+    return swapInFolder(this.#planDir, next, lock, swap);
   }
 
   async grab(key: string, holding: Holding): Promise<Grip | undefined> {
@@ -64,10 +59,7 @@ export class EtcdBackend implements Backend {
       await grip.release();
       return undefined;
     }
-    // When a lease expires etcd forgets whose it was, so a member's heartbeat also shows in the plan folder.
-    const echo =
-      key.startsWith(MEMBER) && grabFile(holdsDir(this.#planDir), key, { ...holding, value: null });
-    return echo ? withEcho(grip, echo) : grip;
+    return withEcho(this.#planDir, key, holding, grip);
   }
 
   async holdings(): Promise<Map<string, Holding>> {
@@ -164,14 +156,6 @@ export class EtcdBackend implements Backend {
   #range(folder: string): { key: string; range_end: string } {
     return { key: this.#key(folder), range_end: encode(`${this.#prefix}${folder}`.replace(/\/$/, "0")) };
   }
-}
-
-function withEcho(grip: Grip, echo: Grip): Grip {
-  return {
-    ...grip,
-    renew: () => echo.renew().then(grip.renew),
-    release: () => echo.release().finally(grip.release),
-  };
 }
 
 /** A key that does not exist has revision 0. */

@@ -1,13 +1,16 @@
 import { resolve } from "node:path";
 import { descriptorOf, descriptorProblems } from "@dwp/abilities";
+import { readDescriptor } from "@dwp/abilities/internal";
 import {
   ADDON_KEYS,
+  allEnabledAddons,
   type Config,
-  enabledAddons,
+  installedAddons,
   readConfig,
   repositoryOfPlan,
   warningsAbout,
 } from "@dwp/config";
+import { orRefusal, Refusal } from "@dwp/wire";
 import { defineCommand, type OptionValues, type Session } from "../../shell/command.ts";
 import { REPO, repositoryOf } from "./repository.ts";
 
@@ -32,23 +35,33 @@ export const enabled = defineCommand({
   async run(options, session) {
     const config = configAt(options, session);
     for (const warning of warningsAbout(config, "file", "addons")) session.warn(warning);
-    const addons = enabledAddons(config);
+    const addons = allEnabledAddons(config);
     return { json: { enabled: addons }, text: addons.join("\n") };
   },
 });
 
 export const keys = defineCommand({
   summary: "List every addon",
-  run: async () => ({ json: { keys: ADDON_KEYS }, text: ADDON_KEYS.join("\n") }),
+  async run() {
+    const keys = [...ADDON_KEYS, ...installedAddons().keys()].sort();
+    return { json: { keys }, text: keys.join("\n") };
+  },
 });
 
 export const descriptors = defineCommand({
   summary: "Check the descriptor of every addon",
   async run() {
-    const checked = ADDON_KEYS.map((key) => {
-      const descriptor = descriptorOf(key);
-      return { key, descriptor, problems: descriptorProblems(key, descriptor) };
-    });
+    const described = new Map<string, unknown>(ADDON_KEYS.map((key) => [key, descriptorOf(key)]));
+    for (const [key, folder] of installedAddons())
+      described.set(
+        key,
+        orRefusal(() => readDescriptor(folder)),
+      );
+    const checked = [...described].map(([key, descriptor]) =>
+      descriptor instanceof Refusal
+        ? { key, descriptor: null, problems: [descriptor.message] }
+        : { key, descriptor, problems: descriptorProblems(key, descriptor) },
+    );
     const lines = checked.map(({ key, problems }) =>
       problems.length === 0 ? `OK   ${key}` : `FAIL ${key}: ${problems.join("; ")}`,
     );

@@ -2,21 +2,21 @@ import {
   type AddonEntry,
   isAbility,
   readConfig,
-  setAddon,
   setBenchmark,
   setDebate,
   setHostAbility,
   warningsAbout,
 } from "@dwp/config";
 import { inlineJson } from "@dwp/wire";
-import { defineCommand, type Outcome } from "../../shell/command.ts";
+import { defineCommand, type Outcome, type Session } from "../../shell/command.ts";
 import { usageError } from "../../shell/usage.ts";
+import { switchAddon } from "../shared/addons.ts";
 import { existingRepository, REPO, WRITER_EXIT_CODES } from "./repository.ts";
 
 const KEY = { "<key>": "an addon; see dwp config keys" };
 
 export const enable = defineCommand({
-  summary: "Enable an addon in the repository",
+  summary: "Enable an addon in the repository; an installed one, for you",
   args: KEY,
   options: {
     version: { value: "TAG", help: "the installed version, such as v1.2.3" },
@@ -25,22 +25,23 @@ export const enable = defineCommand({
   },
   exitCodes: WRITER_EXIT_CODES,
   async run({ version, note, repo }, session, [key = ""]) {
-    const outcome = await recordAddon(existingRepository(repo, session), key, {
-      enabled: true,
-      version,
-      note,
-    });
+    const outcome = await recordAddon(
+      existingRepository(repo, session),
+      key,
+      { enabled: true, version, note },
+      session,
+    );
     return { ...outcome, next: "dwp resources abilities" };
   },
 });
 
 export const disable = defineCommand({
-  summary: "Disable an addon in the repository",
+  summary: "Disable an addon in the repository; an installed one, for you",
   args: KEY,
   options: { repo: REPO },
   exitCodes: WRITER_EXIT_CODES,
   run: async ({ repo }, session, [key = ""]) =>
-    recordAddon(existingRepository(repo, session), key, { enabled: false }),
+    recordAddon(existingRepository(repo, session), key, { enabled: false }, session),
 });
 
 export const host = defineCommand({
@@ -87,8 +88,13 @@ export const decisions = defineCommand({
   },
 });
 
-async function recordAddon(repository: string, key: string, wanted: AddonEntry): Promise<Outcome> {
-  const entry = await setAddon(repository, key, wanted);
+async function recordAddon(
+  repository: string,
+  key: string,
+  wanted: AddonEntry,
+  session: Session,
+): Promise<Outcome> {
+  const entry = await switchAddon(repository, key, wanted, session);
   return { json: { addons: { [key]: entry } }, text: `OK: addons.${key} = ${inlineJson(entry)}` };
 }
 

@@ -2,6 +2,7 @@ import { changePlanLead } from "@dwp/handoff/internal";
 import { addressOf, callerName, type LeadRecord } from "@dwp/succession";
 import type { LeadVerb } from "@dwp/succession/internal";
 import { defineCommand, type OptionValues, type Outcome, type Session } from "../../shell/command.ts";
+import { warnOfLowCapacity } from "../shared/capacity.ts";
 import { stepForPlan, WRITE_OPTIONS } from "../shared/plan.ts";
 import { EPOCH_OPTION, EXIT_CODES, LEAD_OPTIONS, leadContext, nameOf } from "./context.ts";
 
@@ -75,6 +76,7 @@ async function change(
 ): Promise<Outcome> {
   const { ref, choice } = leadContext(options, session);
   const name = nameOf(ref);
+  if (verb.verb === "claim" || verb.verb === "takeover") await warnOfLowCapacity(ref, "the lead", session);
   const env = { ...session.env, ...(options.scope !== undefined && { HERDR_PEERS_SCOPE: options.scope }) };
   const request = { verb: { ...verb, epoch: options.epoch }, name, store: choice };
   const { record, via, notices, store } = await changePlanLead({ ...ref, env }, request);

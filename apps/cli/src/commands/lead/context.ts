@@ -1,7 +1,6 @@
-import { enabledAddons, readConfig, repositoryOfPlan } from "@dwp/config";
 import type { PlanRef } from "@dwp/ledger";
 import { assertPlanFolder } from "@dwp/ledger/folder";
-import type { StoreChoice } from "@dwp/succession/internal";
+import { type StoreChoice, usesHerdr } from "@dwp/succession/internal";
 import { Refusal } from "@dwp/wire";
 import type { OptionValues, Session } from "../../shell/command.ts";
 import { PANE_OPTION, planRef, READ_OPTIONS } from "../shared/plan.ts";
@@ -11,7 +10,7 @@ export const LEAD_OPTIONS = {
   ...PANE_OPTION,
   store: {
     value: "URL",
-    help: "file, herdr or etcd://host:port[,host:port]; default: DWP_STORE, else the one that the plan remembers",
+    help: "file, herdr, etcd://host:port[,host:port] or an addon's; default: DWP_STORE, else the one that the plan remembers",
   },
 } as const;
 
@@ -34,10 +33,10 @@ export function leadContext(
 ): { ref: PlanRef; choice: StoreChoice } {
   const ref = planRef(options, session);
   assertPlanFolder(ref.dir);
-  const usesHerdr =
-    session.env.HERDR_ENV === "1" &&
-    enabledAddons(readConfig({ repository: repositoryOfPlan(ref.dir) })).includes("herdr");
-  return { ref, choice: { url: options.store, fallback: usesHerdr ? "herdr" : "file" } };
+  return {
+    ref,
+    choice: { url: options.store, fallback: usesHerdr(ref.dir, session.env) ? "herdr" : "file" },
+  };
 }
 
 export function nameOf({ caller }: PlanRef): string {

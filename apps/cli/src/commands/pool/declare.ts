@@ -1,4 +1,4 @@
-import { enabledAddons, readConfig, setAddon } from "@dwp/config";
+import { allEnabledAddons, readConfig } from "@dwp/config";
 import { isGranted } from "@dwp/contract";
 import { openPlan, type Plan, type PlanRef } from "@dwp/ledger";
 import {
@@ -14,6 +14,7 @@ import {
 } from "@dwp/pool";
 import {
   anchorProgram,
+  isShipped,
   poolOf,
   strayKeyNotice,
   untrackedScriptWarnings,
@@ -25,6 +26,7 @@ import { countOf, orThrow, Refusal } from "@dwp/wire";
 import { defineCommand, type Session } from "../../shell/command.ts";
 import { usageError } from "../../shell/usage.ts";
 import { ACCOUNT_OPTIONS, accountFields, describeAccount } from "../shared/account-flags.ts";
+import { switchAddon } from "../shared/addons.ts";
 import { askAtTerminal, confirmAtTerminal, personName } from "../shared/confirm.ts";
 import { planRef, stepForPlan, WRITE_OPTIONS } from "../shared/plan.ts";
 import { addGlobally, GLOBAL_OPTION, removeGlobally } from "./global.ts";
@@ -137,12 +139,13 @@ async function offerAddons(
   enable: boolean,
   session: Session,
 ): Promise<Via[]> {
-  const enabled = enabledAddons(readConfig({ repository }));
+  const enabled = allEnabledAddons(readConfig({ repository }));
   const disabled: Via[] = [];
   for (const via of new Set(accounts.map(viaOf).filter((key) => !enabled.includes(key)))) {
-    const question = `Enable the ${via} addon in this repository, so that dwp can start agents? [y/N] `;
+    const where = isShipped(via) ? "in this repository" : "for all your repositories";
+    const question = `Enable the ${via} addon ${where}, so that dwp can start agents? [y/N] `;
     if (enable || /^y/i.test((await askAtTerminal(question)) ?? "")) {
-      await setAddon(repository, via, { enabled: true });
+      await switchAddon(repository, via, { enabled: true }, session);
       session.progress(`Enabled the ${via} addon.`);
     } else disabled.push(via);
   }

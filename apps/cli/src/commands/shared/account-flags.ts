@@ -1,5 +1,6 @@
+import { installedAddons } from "@dwp/config";
 import { type Account, profileOf, viaOf } from "@dwp/pool";
-import { TIERS } from "@dwp/pool/internal";
+import { TIERS, VIAS } from "@dwp/pool/internal";
 import { AGENT_CLIS } from "@dwp/pool/internal/agent-clis";
 import { shellWord } from "@dwp/wire/shell";
 import type { OptionValues } from "../../shell/command.ts";
@@ -10,12 +11,11 @@ const KINDS = [...AGENT_CLIS.keys()];
 export const ACCOUNT_OPTIONS = {
   kind: {
     value: "KIND",
-    help: `${KINDS.slice(0, -1).join(", ")} or ${KINDS.at(-1)}; with agentkit, any kind of its own`,
+    help: `${KINDS.slice(0, -1).join(", ")} or ${KINDS.at(-1)}; with another addon than direct, any kind of its own`,
   },
   via: {
     value: "ADDON",
-    choices: ["direct", "agentkit", "herdr"],
-    help: "what starts the agent; default: direct",
+    help: "what starts the agent: direct (the default), agentkit, herdr, or an addon that you installed",
   },
   env: {
     value: "NAME=VALUE",
@@ -54,7 +54,7 @@ export function accountFields(
 ): Partial<Account> {
   const fields = {
     kind: flags.kind,
-    via: flags.via,
+    via: flags.via === undefined ? undefined : knownVia(flags.via),
     role: flags.role,
     model: flags.model,
     tier: flags.tier,
@@ -74,13 +74,12 @@ export function accountFields(
 export function describeAccount(account: Account): string {
   const { name, kind, role, env = {}, env_from = {}, command = [], args = [], capacity, target } = account;
   const words = (all: readonly string[]): string => all.map(shellWord).join(" ");
-  const via = {
-    direct: "",
-    agentkit: ` via agentkit @${profileOf(account)}`,
-    herdr: ` via herdr at ${target}`,
-  };
+  const via = viaOf(account);
+  const profile = via === "agentkit" ? profileOf(account) : account.profile;
   const parts = [
-    `${kind}${via[viaOf(account)]}`,
+    [kind, via !== "direct" && `via ${via}`, profile && `@${profile}`, target && `at ${target}`]
+      .filter(Boolean)
+      .join(" "),
     role,
     account.model && `model ${account.model}`,
     account.tier && `tier ${account.tier}`,
@@ -92,6 +91,15 @@ export function describeAccount(account: Account): string {
     capacity && `capacity by ${words(capacity)}`,
   ];
   return `${name}: ${parts.filter(Boolean).join(", ")}`;
+}
+
+function knownVia(typed: string): string {
+  const known = [...VIAS, ...installedAddons().keys()];
+  if (known.includes(typed)) return typed;
+  throw usageError(
+    `--via takes one of ${known.join(", ")}, not '${typed}'.`,
+    "To add a third party's: dwp config install DIR",
+  );
 }
 
 function priceOf(typed: string): Account["price"] {

@@ -1,12 +1,12 @@
 /* How accounts reach a plan that has none: from the user's own pool, or from the agent CLIs on PATH. */
 import { homedir } from "node:os";
-import { enabledAddons, readConfig, setAddon } from "@dwp/config";
+import { allEnabledAddons, installedAddons, readConfig, setAddon } from "@dwp/config";
 import { type Contract, isGranted } from "@dwp/contract";
 import { isFile } from "@dwp/io";
 import { openPlan, type PlanRef } from "@dwp/ledger";
 import { depthRefusal, isDelegate } from "@dwp/ledger/rules";
 import { type Account, type Pool, poolPath, type Via, viaOf } from "@dwp/pool";
-import { changeGlobalPool, installedAccounts, readGlobalPool } from "@dwp/pool/internal";
+import { changeGlobalPool, installedAccounts, isShipped, readGlobalPool } from "@dwp/pool/internal";
 import { declaredPool } from "@dwp/runner";
 import { declarePool } from "@dwp/runner/internal";
 import { countOf, isRefusal, Refusal, unlessRefused } from "@dwp/wire";
@@ -39,8 +39,10 @@ export async function changeOwnPool(
   if (isDelegate(session.env)) throw depthRefusal("act for a person");
   const pool = await changeGlobalPool(session.env, change);
   const needed = [...new Set(pool.accounts.map(viaOf))];
-  const isOff = (via: Via): boolean => !enabledAddons(readConfig()).includes(via);
-  for (const via of needed.filter(isOff)) {
+  const isOff = (via: Via): boolean => !allEnabledAddons(readConfig()).includes(via);
+  // A third party's code runs only on the person's express word.
+  const mayEnable = (via: Via): boolean => isShipped(via) || (enable && installedAddons().has(via));
+  for (const via of needed.filter(isOff).filter(mayEnable)) {
     await setAddon(homedir(), via, { enabled: true }, { keepExisting: !enable });
     if (!isOff(via)) session.progress(`Enabled the ${via} addon in ~/.dwp/config.json.`);
   }

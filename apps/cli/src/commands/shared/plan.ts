@@ -11,7 +11,7 @@ export { stepForPlan } from "@dwp/ledger/internal";
 export const READ_OPTIONS = {
   plan: {
     value: "PLAN",
-    help: "a plan's folder, number or slug; default: the only plan, or the only unfinished one",
+    help: "a plan's folder, number or slug, or REPO/ID; default: the only plan, or the only unfinished one",
   },
 } as const;
 
