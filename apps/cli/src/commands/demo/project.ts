@@ -81,14 +81,16 @@ if dwp capacity | grep -q '^handoff'; then
   exit
 fi
 
-# One thing at a time, for the reader's sake: the other lanes wait for the handoff.
-until [ -d "$DWP_PLAN/analysis_results/delegations/T-headings.2" ]; do sleep 0.1; done
+# One thing at a time, for the reader's sake: the lanes wait for the handoff, whichever task it falls to.
+until ls "$DWP_PLAN/analysis_results/delegations" | grep -q '[.]2$'; do sleep 0.1; done
 
 case $DWP_PANE in
-T-link.1)
+T-link.*)
+  until [ -e "$HOME/listening" ]; do sleep 0.1; done
   dwp message ask T-unique "How do you mark a repeated slug?"
   until dwp message inbox | grep -q '^reply'; do sleep 0.2; done ;;
-T-unique.1)
+T-unique.*)
+  touch "$HOME/listening"
   until id=$(dwp message inbox | awk '/^ask / { print $2 }') && [ -n "$id" ]; do sleep 0.2; done
   dwp message reply "$id" "With -2, -3 and so on." ;;
 T-toc.1)
