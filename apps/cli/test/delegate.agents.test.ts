@@ -57,7 +57,7 @@ describe.each(REAL_CLIS)("delegating to the real %s", (kind) => {
   });
 
   test("a 429 ends as a usage limit, and the account is not asked again", async () => {
-    const { server, dwp, eventsOf } = await planFor(kind, [{ status: 429 }]);
+    const { server, dwp, eventsOf } = await planFor(kind, [{ status: 429, headers: { "retry-after": "0" } }]);
 
     expect(await dwp("delegate run --task T-a")).toMatchObject({
       exitCode: 1,

@@ -35,7 +35,7 @@ describe.each(EVERY_CLI)("under dwp run, the real %s", (kind) => {
       ({ step, body }): Turn => {
         const turn = plan.turns();
         if (turn === 1) return ORDINARY_TURN[step];
-        const lane = /Write only inside (\S+?)\.\\n/.exec(body)[1];
+        const lane = /Write only inside (.+?)\.\\n/.exec(body)[1];
         if (step === 0) return { write: `${lane}/src/.npmrc`, content: "fund=false\n" };
         return turn === 2 ? outage : { text: "Finished." };
       },

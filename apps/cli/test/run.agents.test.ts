@@ -27,13 +27,23 @@ async function planFor(kinds: string[], script: Script, login?: Login) {
   return { ...plan, server, dwp, launches };
 }
 
-test("Claude Code hits a 429 in mid-task, and Codex finishes from its edits", async () => {
-  const { repo, server, dwp, launches, open } = await planFor(["claude", "codex"], ({ api, body, step }) => {
-    if (isReview(body)) return { text: "REVIEW: clean" };
-    if (api === "anthropic")
-      return at([{ write: "src/a.txt", content: "ok, by Claude\n" }, { status: 429 }], step);
-    return at([{ write: "src/b.txt", content: "ok, by Codex\n" }, { text: "Finished." }], step);
-  });
+test("Claude Code hits its limit in mid-task, and Codex finishes from its edits", async () => {
+  const { repo, server, dwp, launches, open } = await planFor(
+    ["claude", "codex"],
+    ({ api, body, step }) => {
+      if (isReview(body)) return { text: "REVIEW: clean" };
+      if (api === "anthropic")
+        return at(
+          [
+            { write: "src/a.txt", content: "ok, by Claude\n" },
+            { status: 429, quota: { usedPct: 100, resetsAt: Math.floor(Date.now() / 1000) + 7200 } },
+          ],
+          step,
+        );
+      return at([{ write: "src/b.txt", content: "ok, by Codex\n" }, { text: "Finished." }], step);
+    },
+    "subscription",
+  );
   const { exitCode, stdout, stderr } = await dwp("run");
 
   expect(exitCode, `${stderr}\n${stdout}`).toBe(0);

@@ -71,7 +71,9 @@ describe.each(REAL_CLIS)("the real %s", (kind) => {
   });
 
   test("ends a 429 as a usage limit, and the account rests", async () => {
-    const { run, capacity } = await play(kind, [{ status: 429 }], { capture: "limit" });
+    const { run, capacity } = await play(kind, [{ status: 429, headers: { "retry-after": "0" } }], {
+      capture: "limit",
+    });
 
     expect(run.status).toBe("usage_limit");
     expect(await capacity()).toMatchObject({ verdict: "critical", source: "limit", resets_at: run.resetsAt });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Sandbox } from "#kit/sandbox.ts";
-import { poolDigest, readPool } from "../src/index.ts";
+import { type Pool, poolDigest, readPool } from "../src/index.ts";
 import { withAccount, writePool } from "../src/internal.ts";
 import { poolOf } from "./support.ts";
 
@@ -50,4 +50,12 @@ test.each([
 
   expect(refusal).toBeInstanceOf(Error);
   expect(String(refusal)).not.toContain("horse");
+});
+
+test("a pool is written in the oldest generation that holds it", () => {
+  const plain = { name: "a", kind: "claude" };
+  const withModel = withAccount(poolOf(), { ...plain, model: "opus" }) as Pool;
+
+  expect(withModel.schema).toBe("dwp/pool/v2");
+  expect(withAccount(withModel, plain)).toEqual(poolOf(plain));
 });

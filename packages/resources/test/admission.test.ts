@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { admitDispatch, holdOf } from "../src/index.ts";
-import { decideLimitTurn, exhaustionsDue } from "../src/internal.ts";
+import { decideLimitTurn, exhaustionsDue, roomFor } from "../src/internal.ts";
 import { atMinute, TestBudget, usd } from "./books.ts";
 
 const OVER = "envelope_exceeded";
@@ -154,4 +154,17 @@ describe("a hold", () => {
     expect(due).toMatchObject([{ statement: "LIMIT: exhausted spend: spent 10 of 10 USD" }]);
     expect(exhaustionsDue(budget.append(...due))).toEqual([]);
   });
+});
+
+test("a running agent has what is left after the others' usage so far, whatever was reserved for them", () => {
+  const budget = new TestBudget([usd(10, { reserve: 1 })], { cost: { spend: 2 } }).sample(1);
+  for (const id of ["mine", "other", "silent"]) budget.launch(id);
+  budget.end("silent");
+  const running = new Map([
+    ["mine", { usd: 3 }],
+    ["other", { usd: 0.5 }],
+  ]);
+  const room = (mayUseReserve) => roomFor(budget, { id: "mine", limits: ["spend"], mayUseReserve }, running);
+
+  expect([room(false), room(true)]).toEqual([{ usd: 5.5 }, { usd: 6.5 }]);
 });
