@@ -1,16 +1,7 @@
 /* A v8 plan's blocker. It is an open escalation too, so whatever waits for an answer waits for it. */
-import { type Entry, type JournalEvent, type Payload, proseOf } from "@dwp/journal";
+import { type Entry, type JournalEvent, proseOf } from "@dwp/journal";
 import { isConfirmed } from "./marks.ts";
 import type { Records } from "./types.ts";
-
-export interface Blocker extends Required<Pick<Payload<"blocker">, "task" | "reason" | "needs" | "class">> {
-  /** Absent means `human`. */
-  readonly resolver?: "lead" | "human";
-  /** Of the newest raise, and of its escalation. */
-  readonly seq: number;
-  /** When its task was first blocked. */
-  readonly since: string;
-}
 
 export function recordBlocker(records: Records, event: JournalEvent<"blocker">, entry: Entry): void {
   const { blocker: active, escalations } = records;

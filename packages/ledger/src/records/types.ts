@@ -1,6 +1,5 @@
 import type { Trust } from "@dwp/contract";
 import type { Actor, Payload } from "@dwp/journal";
-import type { Blocker } from "./blocker.ts";
 import type { CheckHistory } from "./check-history.ts";
 import type { Scrutiny } from "./examinations.ts";
 import type { HiddenTests } from "./hidden-tests.ts";
@@ -211,6 +210,15 @@ export interface Escalation {
     readonly by: Actor;
     readonly confirmed: boolean;
   };
+}
+
+export interface Blocker extends Required<Pick<Payload<"blocker">, "task" | "reason" | "needs" | "class">> {
+  /** Absent means `human`. */
+  readonly resolver?: "lead" | "human";
+  /** Of the newest raise, and of its escalation. */
+  readonly seq: number;
+  /** When its task was first blocked. */
+  readonly since: string;
 }
 
 export interface RecordedReview {

@@ -3,10 +3,10 @@ import { BLOCKER_FIELDS, blockerFields, blockerProblems } from "@dwp/journal/int
 import { denied, type JsonObject, type Refusal } from "@dwp/wire";
 import * as z from "zod/mini";
 import type { Plan } from "../plans/open.ts";
-import type { Blocker } from "../records/blocker.ts";
 import { CLASS_NAMES } from "../records/escalation-classes.ts";
-import { isCompletedInSnapshot } from "../snapshot/project.ts";
+import type { Blocker } from "../records/types.ts";
 import { isTaskDone } from "./task-state.ts";
+import { isCompletedByReference } from "./window.ts";
 
 /** Programs match the words of these refusals, so none may be reworded. */
 const EXPECTED = {
@@ -43,7 +43,7 @@ export function blockRefusal(plan: Plan, taskId: string, fields: JsonObject): Re
   const { blocker } = plan.records;
   if (blocker && blocker.task !== taskId)
     return refused(`the plan is already blocked on ${blocker.task}`, liftingStep(blocker));
-  if (!blocker && (isTaskDone(plan, task) || isCompletedInSnapshot(plan, task)))
+  if (!blocker && (isTaskDone(plan, task) || isCompletedByReference(plan, task)))
     return refused("the task is already complete", `To reopen it first: dwp start ${taskId} --restart`);
   const shapes = blockerFields();
   const bad = BLOCKER_FIELDS.find((name) => !z.validate(shapes[name], fields[name]));

@@ -47,3 +47,13 @@ export function referencePass(
   const pass = newest(accepted.map((trust) => passes?.[trust]));
   return pass && pass.seq >= referenceWindow(plan, taskId, criterionId) ? pass : undefined;
 }
+
+/** What `state.json` calls completed. */
+export function isCompletedByReference(
+  plan: Pick<Plan, "records" | "index">,
+  { id, gate_intent }: Task,
+): boolean {
+  return (
+    plan.records.attempts.has(id) && gate_intent.every(({ criterion }) => referencePass(plan, id, criterion))
+  );
+}

@@ -5,7 +5,7 @@ import { schemaUrl } from "@dwp/wire/schema";
 import type { Plan } from "../plans/open.ts";
 import { recordsFold } from "../records/fold.ts";
 import { runKey } from "../records/vocabulary.ts";
-import { referencePass, referenceWindow } from "../rules/window.ts";
+import { isCompletedByReference, referencePass, referenceWindow } from "../rules/window.ts";
 import type { Snapshot } from "./schema.ts";
 
 interface SnapshotState {
@@ -110,12 +110,6 @@ export function ledgerIdentity({ contract }: Pick<Plan, "contract">): string {
 type Sample = Snapshot["resources"]["latest_samples"][string];
 type TaskEntry = Snapshot["tasks"][number];
 
-export function isCompletedInSnapshot(plan: Projected, { id, gate_intent }: Task): boolean {
-  return (
-    plan.records.attempts.has(id) && gate_intent.every(({ criterion }) => referencePass(plan, id, criterion))
-  );
-}
-
 function taskEntry(plan: Projected, state: SnapshotState, task: Task): TaskEntry {
   const started_seq = plan.records.attempts.get(task.id)?.startSeq ?? null;
   const criteria = task.gate_intent.map(({ criterion }): TaskEntry["criteria"][number] => {
@@ -129,7 +123,7 @@ function taskEntry(plan: Projected, state: SnapshotState, task: Task): TaskEntry
     const stale_seqs = (state.runSeqs.get(runKey(task.id, criterion)) ?? []).filter((seq) => seq < window);
     return { criterion, satisfied: false, started_seq, stale_seqs };
   });
-  const progress = isCompletedInSnapshot(plan, task) ? "completed" : "in_progress";
+  const progress = isCompletedByReference(plan, task) ? "completed" : "in_progress";
   const unblocked = started_seq === null ? "pending" : progress;
   return {
     id: task.id,

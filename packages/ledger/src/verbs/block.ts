@@ -1,7 +1,7 @@
 import { type Actor, type EventDraft, isReservedNote } from "@dwp/journal";
 import { type JsonObject, Refusal } from "@dwp/wire";
 import type { Plan, PlanRef } from "../plans/open.ts";
-import type { Blocker } from "../records/blocker.ts";
+import type { Blocker } from "../records/types.ts";
 import { blockRefusal, unblockRefusal } from "../rules/blocker.ts";
 import { findTask } from "../rules/preconditions.ts";
 import { snapshotFold } from "../snapshot/project.ts";
