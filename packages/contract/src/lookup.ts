@@ -1,4 +1,5 @@
 import { orderTasks } from "./graph.ts";
+import { perContract } from "./per-contract.ts";
 import type { Capability, Contract, Criterion, Task } from "./shape.ts";
 
 export interface ContractIndex {
@@ -17,19 +18,13 @@ export interface Scheduling {
   readonly handoff: { readonly fresh_context?: string; readonly cross_host_resume?: string };
 }
 
-const indexes = new WeakMap<Contract, ContractIndex>();
-
 /** Built once for each contract, so it is cheap to ask again. */
-export function indexContract(contract: Contract): ContractIndex {
-  const index = indexes.get(contract) ?? {
-    tasks: new Map(contract.tasks.map((task) => [task.id, task])),
-    criteria: new Map(contract.acceptance.criteria.map((criterion) => [criterion.id, criterion])),
-    owners: ownersOf(contract.tasks),
-    order: orderTasks(contract.tasks).order,
-  };
-  indexes.set(contract, index);
-  return index;
-}
+export const indexContract: (contract: Contract) => ContractIndex = perContract((contract) => ({
+  tasks: new Map(contract.tasks.map((task) => [task.id, task])),
+  criteria: new Map(contract.acceptance.criteria.map((criterion) => [criterion.id, criterion])),
+  owners: ownersOf(contract.tasks),
+  order: orderTasks(contract.tasks).order,
+}));
 
 /** Whether the criterion needs a discriminating pair. An `exempt` control does not. */
 export function isControlled({ control }: Criterion): boolean {

@@ -1,6 +1,7 @@
 import { canonicalJson, type Problem, pathText } from "@dwp/wire";
 import { validate } from "@dwp/wire/schema";
 import type { ZodMiniType } from "zod/mini";
+import { perContract } from "./per-contract.ts";
 import { type Policy, policySchema } from "./policy-shape.ts";
 import * as v1 from "./policy-shape-v1.ts";
 import type { Contract, Task } from "./shape.ts";
@@ -14,15 +15,10 @@ const GENERATIONS = new Map<string, () => ZodMiniType>([
   [NEWEST, policySchema],
 ]);
 
-const policies = new WeakMap<Contract, Policy>();
-
 /** The policy of a contract that was read, and so validated. Parsed once for each contract. */
-export function policyOf(contract: Contract): Policy {
-  const policy: Policy =
-    policies.get(contract) ?? JSON.parse(contract.dependencies.find(isPolicyDependency)?.detail ?? "{}");
-  policies.set(contract, policy);
-  return policy;
-}
+export const policyOf: (contract: Contract) => Policy = perContract((contract) =>
+  JSON.parse(contract.dependencies.find(isPolicyDependency)?.detail ?? "{}"),
+);
 
 /** The files that make up a task's checks. */
 export function testsOf(policy: Policy, task: Task): readonly string[] {
