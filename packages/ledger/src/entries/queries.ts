@@ -27,6 +27,7 @@ export {
   reviewOf,
   startedTaskIds,
   suiteAtStartOf,
+  toldOf,
   wasApproved,
 } from "../records/queries.ts";
 export type { Attempt, Run } from "../records/types.ts";

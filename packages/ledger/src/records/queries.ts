@@ -14,6 +14,7 @@ import type {
   RecordedReview,
   Records,
   Run,
+  Told,
 } from "./types.ts";
 import { runKey } from "./vocabulary.ts";
 
@@ -104,6 +105,11 @@ export function escalationsOf({ records }: Recorded): Escalation[] {
 /** The task's delegation that was launched last. */
 export function latestDelegationOf({ records }: Recorded, taskId: string): DelegationRecord | undefined {
   return [...records.delegations.values()].findLast(({ task }) => task === taskId);
+}
+
+/** What the person has told the task's agents, oldest first. */
+export function toldOf({ records }: Recorded, taskId: string): readonly Told[] | undefined {
+  return records.told.get(taskId);
 }
 
 /** The newest review of the whole plan. */

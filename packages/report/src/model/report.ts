@@ -187,6 +187,7 @@ export interface AgentRun {
   readonly task: string;
   readonly account: string;
   readonly mode: "worktree" | "in_place" | "read_only";
+  readonly role: "writer" | "reviewer" | "planner" | "tester";
   readonly state: Delegation["state"];
   /** How the agent itself ended, such as `usage_limit`, if dwp ran it. */
   readonly status: string | null;

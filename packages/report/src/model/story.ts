@@ -116,10 +116,11 @@ export function sizeText(changes: readonly Change[]): string {
   return `${countOf(files, "file")}, +${added} -${removed}`;
 }
 
-function turnTitle({ account, mode, state, status, started, ended, cost_usd }: AgentRun): string {
-  if (!ended) return `${mode === "read_only" ? "Review by" : "Turn of"} ${account}: under way`;
+function turnTitle({ account, role, state, status, started, ended, cost_usd }: AgentRun): string {
+  const turn = `${role === "reviewer" ? "Review by" : role === "tester" ? "Hidden tests by" : "Turn of"} ${account}`;
+  if (!ended) return `${turn}: under way`;
   const cost = cost_usd === null ? "" : `, ${cost_usd.toFixed(2)} USD`;
-  return `Turn of ${account}: ${spaced(status ?? state)} after ${durationOf(started.at, ended.at)}${cost}`;
+  return `${turn}: ${spaced(status ?? state)} after ${durationOf(started.at, ended.at)}${cost}`;
 }
 
 function turnFacts({ status, reason, message }: AgentRun): Partial<Episode> {

@@ -17,11 +17,13 @@ export function agentRunsOf(plan: Plan, trail: Trail): AgentRun[] {
     // One agent's broken file must not cost the whole report.
     const run = unlessRefused(() => readRun(plan, id));
     const outcome = run && unlessRefused(() => outcomeOf(run));
+    const launch = launchOf(delegation, trail);
     return {
       id,
       task,
       state,
-      ...launchOf(delegation, trail),
+      ...launch,
+      role: run?.role ?? (launch.mode === "read_only" ? "reviewer" : "writer"),
       status: outcome?.status ?? null,
       ended: state === "launched" ? null : (trail.moments.get(seq) ?? null),
       cost_usd: outcome?.cost_usd ?? null,
@@ -34,7 +36,7 @@ export function agentRunsOf(plan: Plan, trail: Trail): AgentRun[] {
 
 /** A verdict is recorded just after its reviewer's run has ended. */
 export function reviewsOf({ reviews }: Trail, runs: readonly AgentRun[]): Review[] {
-  const unclaimed = new Set(runs.filter(({ mode }) => mode === "read_only"));
+  const unclaimed = new Set(runs.filter(({ role }) => role === "reviewer"));
   return reviews.map(({ account, ...review }) => {
     const run = [...unclaimed].findLast(
       (one) =>

@@ -19,7 +19,7 @@ interface Sources {
 }
 
 export function tasksOf(plan: Plan, { env, runs, changes }: Sources): TaskReport[] {
-  const finished = runs.filter(({ mode, status }) => mode !== "read_only" && status === "finished");
+  const finished = runs.filter(({ role, status }) => role === "writer" && status === "finished");
   const summaries = new Map(finished.map(({ task, message }) => [task, message]));
   const states = taskStates(plan);
   const readLog = logReader(plan.dir, evidenceCountOf(plan), env);

@@ -1,7 +1,7 @@
 import { isRunnable, type Task } from "@dwp/contract";
 import { checkAsTyped } from "@dwp/contract/internal";
 import { closuresOf, type Plan } from "@dwp/ledger";
-import { declaredCheck } from "@dwp/ledger/queries";
+import { declaredCheck, toldOf } from "@dwp/ledger/queries";
 
 /** What somebody about to work on a task needs to see. */
 export interface TaskCard {
@@ -45,7 +45,7 @@ export function taskCard(plan: Plan, task: Task): TaskCard {
     description,
     context,
     read,
-    told: plan.records.told.get(task.id)?.map(({ text }) => text),
+    told: toldOf(plan, task.id)?.map(({ text }) => text),
     touches: task.touched_surface,
     criteria,
   };
