@@ -29,6 +29,6 @@ test("the sample transport, installed from tarballs, carries a task through dwp 
 
   const led = await approvedPlan(sketch);
   const args = ["lead.js", led.ref.dir, "a", "sh", "-c", SOLVE];
-  expect((await execa(process.execPath, args, { cwd: addon.root, env })).stdout).toBe("T-a: completed");
+  expect((await execa(process.execPath, args, { cwd: addon.root, env })).stdout).toBe("T-a: done");
   expect(viasOf(led)).toEqual(["nice"]);
 });
