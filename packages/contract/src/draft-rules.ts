@@ -62,7 +62,7 @@ function* unownedCriteria(contract: Contract): Iterable<Problem> {
     if (isControlled(criterion) || owners.has(criterion.id)) continue;
     yield {
       path: ["acceptance", "criteria", at],
-      message: `${criterion.id} is in no task's gate_intent, so nothing will close it`,
+      message: `${criterion.id} is in no task's gate_intent, so ${criterion.accepted_evidence.includes("asserted") ? "the plan is complete only once you sign it off" : "nothing will close it"}`,
     };
   }
 }

@@ -39,7 +39,7 @@ export function proofLines({ tasks, attention }: Report): string[] {
       .slice(0, LOOKS_LISTED)
       .map(
         ({ kind, task, message }) =>
-          `${LOOK_TITLES[kind]}${task ? ` (${task})` : ""}: ${cut(oneLine(message), 300)}`,
+          `${LOOK_TITLES[kind]}${task ? ` (${task})` : ""}: ${cut(oneLine(message.replaceAll("\n", "; ")), 300)}`,
       ),
     ...(rest > 0 ? [`The report has ${countOf(rest, "more thing")} to look at.`] : []),
   ];

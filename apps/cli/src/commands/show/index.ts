@@ -1,4 +1,5 @@
 import type { PlanRef } from "@dwp/ledger";
+import { depthRefusal, isDelegate } from "@dwp/ledger/rules";
 import { followTask, type TaskNews, type TaskStory, taskPatch, taskStory } from "@dwp/report/internal/watch";
 import { canonicalJson } from "@dwp/wire";
 import { withPlanFlag } from "@dwp/wire/internal";
@@ -20,6 +21,8 @@ export const command = defineCommand({
     if (options.diff && options.follow)
       throw usageError("--diff and --follow do not go together.", "For diffs that follow the work: dwp ui");
     const ref = planRef(options, session);
+    // A story holds what a tester wrote and said, which is kept from writers.
+    if (isDelegate(session.env) || session.env.DWP_ROLE) throw depthRefusal("read a task's story");
     const story = await taskStory(ref, name);
     const colors = colorsFor(session);
     if (options.follow) return follow(ref, story, session);
