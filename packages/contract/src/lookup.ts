@@ -26,6 +26,13 @@ export const indexContract: (contract: Contract) => ContractIndex = perContract(
   order: orderTasks(contract.tasks).order,
 }));
 
+/** The task and all that wait for it, directly or not, in the order in which they can be done. */
+export function withDependants({ order }: ContractIndex, task: Task): Task[] {
+  const found = new Set([task.id]);
+  for (const { id, prerequisites } of order) if (prerequisites.some((one) => found.has(one))) found.add(id);
+  return order.filter(({ id }) => found.has(id));
+}
+
 /** Whether the criterion needs a discriminating pair. An `exempt` control does not. */
 export function isControlled({ control }: Criterion): boolean {
   return control !== undefined && control.kind !== "exempt";

@@ -60,21 +60,37 @@ export async function decideCapacity(request: CapacityRequest): Promise<Capacity
   };
 }
 
+type Reading = Pick<Capacity, "verdict"> &
+  Partial<Pick<Capacity, "headroom_pct" | "binding_window" | "resets_at" | "reason">>;
+
+const ADVICE = {
+  ok: "",
+  low: "; finish this task, and take only work that fits",
+  critical: "; reach a safe point, write a packet and stop",
+  unknown: "; hand off if your CLI warns of a limit",
+};
+
 /** The standard's verdict table. */
-export function decisionOn(
-  capacity: Pick<Capacity, "verdict"> &
-    Partial<Pick<Capacity, "headroom_pct" | "binding_window" | "resets_at" | "reason">>,
-): Decision {
-  const { verdict, headroom_pct, binding_window, resets_at } = capacity;
+function decisionOn(capacity: Reading): Decision {
+  const { verdict } = capacity;
+  return { decision: DECISIONS[verdict], verdict, reason: describeCapacity(capacity) + ADVICE[verdict] };
+}
+
+export function describeCapacity({
+  verdict,
+  headroom_pct,
+  binding_window,
+  resets_at,
+  reason,
+}: Reading): string {
   const window = binding_window ? ` (${binding_window} window, resets ${resets_at ?? "?"})` : "";
   const room = `${typeof headroom_pct === "number" ? `${headroom_pct}% headroom` : "headroom unknown"}${window}`;
-  const reason = {
+  return {
     ok: `capacity ok: ${room}`,
-    low: `capacity_low: ${room}; finish this task, and take only work that fits`,
-    critical: `capacity_critical: ${room}; reach a safe point, write a packet and stop`,
-    unknown: `capacity unknown: ${capacity.reason ?? "no quota source"}; hand off if your CLI warns of a limit`,
+    low: `capacity_low: ${room}`,
+    critical: `capacity_critical: ${room}`,
+    unknown: `capacity unknown: ${reason ?? "no quota source"}`,
   }[verdict];
-  return { decision: DECISIONS[verdict], verdict, reason };
 }
 
 /** The share of an agent's context at which it hands off: the contract's, else 60. */

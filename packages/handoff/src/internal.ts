@@ -1,6 +1,6 @@
 // For dwp's own packages. Any release may change it.
 
-export { decisionOn } from "./capacity.ts";
+export { describeCapacity } from "./capacity.ts";
 export { changePlanLead } from "./change-lead.ts";
 export { closeSpentPane } from "./spent-pane.ts";
 export { recordTrail, type Succession, succession, tryRecordTrail } from "./trail.ts";

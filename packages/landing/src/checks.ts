@@ -21,7 +21,7 @@ export interface Checked {
   readonly notes: readonly string[];
 }
 
-interface Failure {
+interface FailedRun {
   readonly check: NamedCheck;
   readonly run: SuiteResult;
 }
@@ -29,7 +29,7 @@ interface Failure {
 export async function checkCommit(trial: Trial, commit: string): Promise<Checked> {
   const { ref, plan, request, say } = trial.landing;
   const passed: NamedCheck[] = [];
-  const failures: Failure[] = [];
+  const failures: FailedRun[] = [];
   const notes: string[] = [];
   const starts = await measureBase(trial);
   let workspace = await trial.prepared(commit);
@@ -84,7 +84,7 @@ async function measureBase(trial: Trial): Promise<Map<string, number | undefined
 }
 
 /** A task whose prerequisite fails too is left alone: the run checks it again after that one's fix. */
-function faultsOfCriteria({ landing, onto }: Trial, failures: readonly Failure[]): Fault[] {
+function faultsOfCriteria({ landing, onto }: Trial, failures: readonly FailedRun[]): Fault[] {
   const failing = new Set(failures.map(({ check }) => check.task));
   return failures.flatMap(({ check, run }) => {
     const task = landing.plan.index.tasks.get(check.task ?? "");
@@ -95,7 +95,7 @@ function faultsOfCriteria({ landing, onto }: Trial, failures: readonly Failure[]
 }
 
 /** For a check that is no one task's. None if the branch fails in the same ways by itself. */
-async function traced(trial: Trial, { check, run }: Failure): Promise<Fault | undefined> {
+async function traced(trial: Trial, { check, run }: FailedRun): Promise<Fault | undefined> {
   const keysAt = async (commit: string): Promise<string[]> => {
     const { workspace, setupFailure } = await trial.checkOut(commit);
     return setupFailure ? [] : failuresOf(await runIn(trial, workspace, check)).map(({ key }) => key);

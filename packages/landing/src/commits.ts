@@ -1,5 +1,7 @@
 /* Makes the real commits, in the workspace, with the person's hooks and signing. */
+
 import { Refusal } from "@dwp/wire";
+import { quotedOutput } from "@dwp/wire/internal";
 import { Committer, treeOf, withFilesOf } from "@dwp/workspace/internal";
 import type { Fault } from "./faults.ts";
 import type { Draft } from "./messages/drafts.ts";
@@ -55,7 +57,7 @@ async function faultOfCommit(
   const refusal = (next: string): Refusal =>
     new Refusal({
       code: "commit_refused",
-      message: `Git refused the commit "${subjectOf(draft)}". Nothing of yours was changed.\n${said.replace(/^/gm, "  | ")}`,
+      message: `Git refused the commit "${subjectOf(draft)}". Nothing of yours was changed.\n${quotedOutput(said)}`,
       next,
     });
   if (await passes(head, staged))

@@ -1,8 +1,10 @@
 /* Work that does not fit the branch as it is now: whose it is, and how it is left for the next run. */
+
 import { redactSecrets } from "@dwp/io";
 import type { EventDraft } from "@dwp/journal";
 import { type FailedLanding, landingFailed, personActor, transact } from "@dwp/ledger/internal";
 import { Refusal, someOf } from "@dwp/wire";
+import { cutToEnd } from "@dwp/wire/internal";
 import { branchOf, type NewBase, pathsBetween, type Replayed } from "@dwp/workspace/internal";
 import type { Landing } from "./request.ts";
 import type { Piece } from "./result.ts";
@@ -48,7 +50,7 @@ export async function leaveForNextRun(
   const faults = found.map(({ cause, detail, ...fault }) => ({
     ...fault,
     cause: clean(cause),
-    detail: detail && [...clean(detail)].slice(-DETAIL_KEPT).join(""),
+    detail: detail && cutToEnd(clean(detail), DETAIL_KEPT),
   }));
   const ofTasks = faults.flatMap(({ task, ...fault }) => (task === undefined ? [] : { ...fault, task }));
   const isForAgents = ofTasks.length === faults.length;

@@ -84,7 +84,7 @@ async function stepsOnto(landing: Landing, onto: string, base: NewBase): Promise
   const { tree, conflicts } = await mergeOnto(repository, result, base);
   if (conflicts.length === 0 && (await pathsBetween(repository, base.commit, tree)).length === 0) return [];
   const found = await piecesOf(landing, base);
-  // Only a merge of the person's can have changed something then.
+  // With no piece, the changes can only come from a merge that the person made.
   const pieces = found.length > 0 ? found : [{ commits: [result] }];
   const steps = await replay(repository, pieces, { base: base.commit, end: tree });
   if (conflicts.length === 0) return steps;

@@ -1,7 +1,14 @@
 // For dwp's own packages. Any release may change it.
 
 export { measureKey } from "./check/comparison.ts";
-export { type KeptRun, keepRun, keptRun, type RunSlot, startTimeOf } from "./check/kept-runs.ts";
+export {
+  KEPT_RUNS_DIR,
+  type KeptRun,
+  keepRun,
+  keptRun,
+  type RunSlot,
+  startTimeOf,
+} from "./check/kept-runs.ts";
 export { type CheckResult, runCheck } from "./check/run-check.ts";
 export { isSilentByDesign } from "./check/silent-tools.ts";
 export { filesRunBy, TEST_FILE, testFilesNamedIn } from "./check/test-files.ts";

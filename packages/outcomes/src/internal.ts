@@ -11,6 +11,7 @@ export { recordReview } from "./review.ts";
 export { withScratchDir } from "./scratch.ts";
 export { lacksStartValue, measureAtStart, recordStartValue } from "./start-values.ts";
 export { failuresOf, newFailuresOf, type SuiteResult } from "./suite.ts";
+export type { SharedWorkspaces } from "./trials/leg.ts";
 export { verifyAll } from "./verify/all.ts";
 export { repairPlan } from "./verify/repair.ts";
 export type { Rerun } from "./verify/rerun.ts";

@@ -38,7 +38,7 @@ export interface Lead {
   readonly slots: CheckSlots;
   /** By commit and check: the runs that are known or under way. */
   readonly runs: Map<string, Promise<CommitRun>>;
-  /** The checkouts in which only such runs have taken place. */
+  /** Marks the workspaces that hold a commit and have been used only for `runs`, so the next such run needs no reset. */
   readonly checkouts: Set<string>;
   rerunAt?: Situation["rerunAt"];
   /** By task: what ends its writer's latest turn. */

@@ -16,6 +16,16 @@ export function cut(text: string, maxLength: number): string {
   return text.length <= maxLength ? text : [...text].slice(0, maxLength).join("");
 }
 
+/** The last `maxLength` characters, where `cut` keeps the first. */
+export function cutToEnd(text: string, maxLength: number): string {
+  return [...text].slice(-maxLength).join("");
+}
+
+/** Sets another program's output apart, inside one of our messages. */
+export function quotedOutput(output: string): string {
+  return output.replace(/^/gm, "  | ");
+}
+
 /** Blank by Python's idea of whitespace, which has U+001C-001F and U+0085 and lacks U+FEFF. */
 export function isBlank(text: string): boolean {
   // biome-ignore lint/suspicious/noControlCharactersInRegex: they are whitespace to Python

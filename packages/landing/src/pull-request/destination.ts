@@ -1,9 +1,11 @@
 /* A branch on the remote that only dwp has pushed to, and the pull request for it. */
+
 import { git, tryGit } from "@dwp/io/git";
 import { landingPushed } from "@dwp/ledger/internal";
 import { landingsOf } from "@dwp/ledger/queries";
 import { buildReport } from "@dwp/report/document";
 import { countOf, Refusal, someOf } from "@dwp/wire";
+import { quotedOutput } from "@dwp/wire/internal";
 import { shellWord } from "@dwp/wire/shell";
 import { branchOf, fetchFrom, personsGit } from "@dwp/workspace/internal";
 import type { Destination, Proven } from "../destination.ts";
@@ -35,7 +37,7 @@ export async function intoPullRequest(landing: Landing, onto: string): Promise<D
     });
   }
   await fetchFrom(repository, remote, `refs/heads/${onto}`);
-  // Among several remotes gh has favourites of its own. A single one it reads best itself, SSH aliases included.
+  // With several remotes gh might pick another, so it is given the URL. A single one it resolves itself, SSH aliases included.
   const isOnly = (await git(repository.top, ["remote"])) === remote;
   const url = isOnly ? undefined : await git(repository.top, ["remote", "get-url", "--", remote]);
   const place = { remote, url, onto, branch, pushed: heads.get(branch) };
@@ -82,7 +84,7 @@ async function push(landing: Landing, { remote, branch, pushed = "" }: Place, co
   if (isOk) return;
   throw new Refusal({
     code: "push_failed",
-    message: `Git could not push ${branch} to ${remote}:\n${said.replace(/^/gm, "  | ")}`,
+    message: `Git could not push ${branch} to ${remote}:\n${quotedOutput(said)}`,
     next: "See to that, then: dwp land --pr",
   });
 }

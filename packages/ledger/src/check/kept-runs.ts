@@ -6,7 +6,7 @@ import type { CheckRun, Pairing } from "@dwp/proof/internal";
 import { lazyGuard, parseIfValid } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 
-const FOLDER = ".test-runs";
+export const KEPT_RUNS_DIR = ".test-runs";
 const FORMAT = "dwp/kept-run/v1";
 
 export interface RunSlot {
@@ -51,15 +51,17 @@ export function keptRun(plan: { readonly dir: string }, slot: RunSlot): KeptRun 
 
 /** The journal has the time only to the second, and by another clock than the files'. */
 export function keepStartTime(plan: { readonly dir: string }, task: string): void {
-  mkdirSync(join(plan.dir, FOLDER), { recursive: true });
-  writeAtomic(join(plan.dir, FOLDER, `${task}.started`), "");
+  mkdirSync(join(plan.dir, KEPT_RUNS_DIR), { recursive: true });
+  writeAtomic(join(plan.dir, KEPT_RUNS_DIR, `${task}.started`), "");
 }
 
 /** In milliseconds. Infinity if the task was not started by hand on this machine. */
 export function startTimeOf(plan: { readonly dir: string }, task: string): number {
-  return statSync(join(plan.dir, FOLDER, `${task}.started`), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+  return (
+    statSync(join(plan.dir, KEPT_RUNS_DIR, `${task}.started`), { throwIfNoEntry: false })?.mtimeMs ?? Infinity
+  );
 }
 
 function pathOf({ dir }: { readonly dir: string }, { task, criterion, pairing }: RunSlot): string {
-  return join(dir, FOLDER, `${task}.${criterion}.${pairing}.json`);
+  return join(dir, KEPT_RUNS_DIR, `${task}.${criterion}.${pairing}.json`);
 }

@@ -52,7 +52,7 @@ export function signatureOf(
   return { actor: agentActor(relayedBy), note, mark: confirmationMark(false) };
 }
 
-/** Recorded, it would buy a turn that ends in the same question. */
+/** A bare "yes" to a scope question widens nothing, so the agent's next turn would end in the same question. */
 export function emptyConsentRefusal(
   plan: Plan,
   { task, topic }: Escalation,

@@ -20,7 +20,7 @@ export interface Outgoing {
   readonly text: string;
 }
 
-interface Desk {
+interface SendContext {
   readonly plan: Plan;
   readonly store: Store;
   readonly sender: Participant;
@@ -30,10 +30,10 @@ interface Desk {
 
 /** Sends a notice, which takes no reply. To the lead, a lane speaks the fixed vocabulary. */
 export async function notify(ref: PlanRef, outgoing: Outgoing): Promise<Letter> {
-  const desk = await deskOf(ref, outgoing.text);
-  const { store, sender, text } = desk;
-  const to = await recipientOf(desk, outgoing.to);
-  if (to === LEAD && !isLaneNotice(text) && (await isLane(desk))) throw outsideVocabulary();
+  const context = await sendContextOf(ref, outgoing.text);
+  const { store, sender, text } = context;
+  const to = await recipientOf(context, outgoing.to);
+  if (to === LEAD && !isLaneNotice(text) && (await isLane(context))) throw outsideVocabulary();
   return showInPane(
     ref,
     store,
@@ -43,12 +43,12 @@ export async function notify(ref: PlanRef, outgoing: Outgoing): Promise<Letter> 
 
 /** Asks for a fact, and returns at once: the reply comes to the sender's inbox. */
 export async function ask(ref: PlanRef, outgoing: Outgoing): Promise<Letter> {
-  const desk = await deskOf(ref, outgoing.text);
-  const { store, sender, text } = desk;
+  const context = await sendContextOf(ref, outgoing.text);
+  const { store, sender, text } = context;
   return showInPane(
     ref,
     store,
-    await postAsk(store, sender.name, await recipientOf(desk, outgoing.to), text),
+    await postAsk(store, sender.name, await recipientOf(context, outgoing.to), text),
   );
 }
 
@@ -56,7 +56,7 @@ export async function reply(
   ref: PlanRef,
   request: { readonly id: string; readonly text: string },
 ): Promise<Letter> {
-  const { store, sender, text } = await deskOf(ref, request.text);
+  const { store, sender, text } = await sendContextOf(ref, request.text);
   const waiting = await Promise.all(queuesOf(sender).map((queue) => store.inbox(queue)));
   const asked = waiting.flat().find(({ id, kind }) => id === request.id && kind === "ask");
   if (asked) return showInPane(ref, store, await postReply(store, asked, sender.name, text));
@@ -67,7 +67,7 @@ export async function reply(
   });
 }
 
-async function deskOf(ref: PlanRef, text: string): Promise<Desk> {
+async function sendContextOf(ref: PlanRef, text: string): Promise<SendContext> {
   assertSendable({ message: text });
   const plan = openPlan(ref);
   const signed = parseCapacityLine(text)
@@ -77,7 +77,7 @@ async function deskOf(ref: PlanRef, text: string): Promise<Desk> {
 }
 
 /** An agent that dwp started, or one that a lead by hand has listed. */
-async function isLane({ store, sender }: Desk): Promise<boolean> {
+async function isLane({ store, sender }: SendContext): Promise<boolean> {
   return sender.task !== undefined || Boolean((await store.record())?.lanes.includes(sender.name));
 }
 
@@ -88,7 +88,7 @@ async function ownCapacityLine(ref: PlanRef, plan: Plan): Promise<string> {
   return capacityLine(await readCapacity(account, { env, cwd: plan.root }));
 }
 
-async function recipientOf({ plan, store, sender }: Desk, given: string): Promise<string> {
+async function recipientOf({ plan, store, sender }: SendContext, given: string): Promise<string> {
   const [name, record] = [addressOf(given), await store.record()];
   if (name === LEAD || name === record?.lead) return LEAD;
   // A lane's pane is its task's id and a number.

@@ -1,4 +1,5 @@
 import type { Task } from "@dwp/contract";
+import { withDependants } from "@dwp/contract/internal";
 import { openEscalations, type Plan, type PlanRef } from "@dwp/ledger";
 import { mergesFold, personTold, reopenTask, resolutionOf, transact } from "@dwp/ledger/internal";
 import { findTask, hasStarted, isTaskDone, openDelegations } from "@dwp/ledger/queries";
@@ -34,7 +35,7 @@ export function redo(ref: PlanRef, request: RedoRequest): Promise<Redone> {
         (why === undefined ? resumeRefusal(plan, task) : childRefusal(plan, task)),
     );
 
-    const affected = why === undefined ? [task] : withDependants(plan, task);
+    const affected = why === undefined ? [task] : withDependants(plan.index, task);
     const reopened = affected.filter((one) => isTaskDone(plan, one));
     // A lead may look between any two of these events, so the words come before the task is open, and the task before its dependants.
     let seq =
@@ -53,14 +54,6 @@ export function redo(ref: PlanRef, request: RedoRequest): Promise<Redone> {
     const isMidTurn = openDelegations(plan, task.id).length > 0;
     return { seq, task: task.id, isMidTurn, reopened: reopened.map(({ id }) => id) };
   });
-}
-
-/** In the order in which they can be done. */
-function withDependants({ index }: Plan, task: Task): Task[] {
-  const found = new Set([task.id]);
-  for (const { id, prerequisites } of index.order)
-    if (prerequisites.some((one) => found.has(one))) found.add(id);
-  return index.order.filter(({ id }) => found.has(id));
 }
 
 function resumeRefusal(plan: Plan, { id }: Task): Refusal | undefined {

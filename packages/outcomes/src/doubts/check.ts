@@ -94,7 +94,7 @@ async function ifStillTrue(
     const since = await work.changesSince(run.files, work.from);
     const split = (changes: readonly GitChange[]): SplitChange[] =>
       splitWork(changes, { ...known, hasReport: run.report !== undefined });
-    // For work that changes no code it would also stand for the run of the old tests, which must be exact.
+    // If the work changes no code, this run also serves as that of the old tests, so it must be of the very same files.
     const mayBeOlder = split(work.changes).some(changesCode) && onlyAddsTests(split(since));
     return since.length === 0 || mayBeOlder ? run : undefined;
   } catch (error) {

@@ -27,7 +27,10 @@ export function patchedInDiff(changes: readonly FileChange[], touches: readonly 
     }));
 }
 
-/** Git ignores these, so no diff shows them. The sources that changed since a time, in the dependency folders into which nothing has been installed since. */
+/**
+ * Source files in git-ignored dependency folders that were modified after `since`, which no diff would show. A folder
+ * into which a package manager has installed since then is passed over.
+ */
 export async function patchedOnDisk(root: string, since: number): Promise<Doubt[]> {
   const ignored = await tryGit(root, [
     "ls-files",

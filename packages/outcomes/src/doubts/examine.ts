@@ -111,7 +111,7 @@ async function rangeByHand(
   return undefined;
 }
 
-/** Whether anything was done that a clone would have. */
+/** Doubts work that a fresh clone would lack: no change at all, or an edit to an installed dependency. */
 async function judgeEffort(
   plan: Plan,
   { task, changes }: Work,
@@ -135,7 +135,7 @@ async function judgeEffort(
   };
 }
 
-/** One that adds nothing to what the gates say is left out. */
+/** An examination that found nothing is recorded only to replace an earlier one. */
 async function record(ref: PlanRef, examination: Examination): Promise<void> {
   const { task, doubts, notes, passed, hidden } = examination;
   const isNews = doubts.length > 0 || notes.length > 0 || passed !== undefined || hidden > 0;

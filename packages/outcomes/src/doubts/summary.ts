@@ -12,7 +12,7 @@ export type Findings = Pick<CheckFindings, "doubts" | "notes">;
 const TEXT_KEPT = 400;
 export const LAST_WORDS_KEPT = 1500;
 
-/** The work may have kept the check from running them. */
+/** Each hidden test must be seen to pass, since the work may have kept the check from running it. */
 function judgeHidden(
   plan: Plan,
   task: Task,

@@ -106,7 +106,7 @@ async function runIn(
     const { cwd, path } = workspace;
     const result = await runCheck({
       ...settings,
-      // Here a silent pass is a pass: it is a failure that would be the claim.
+      // This run is evidence only if it fails, so silence must not be turned into a failure.
       silent: true,
       cwd,
       env: {

@@ -45,7 +45,7 @@ const LINE_LENGTH = 300;
 
 /** The plan must have been opened with `resourceFold`. */
 export function runStatusOf(plan: Plan, live: Live, now: number): RunStatus {
-  const lanes = live.steps.map((step) => laneOf(plan, step));
+  const lanes = live.steps.map((step) => laneStatusOf(plan, step));
   const spend = totalOf([recordedUsage(plan), ...lanes]);
   return {
     since: live.since,
@@ -70,7 +70,7 @@ export function totalOf(usages: readonly Usage[]): Usage {
   return { cost_usd: sum("cost_usd"), tokens: sum("tokens") };
 }
 
-function laneOf({ dir }: Plan, { task, kind, doing, since, account, run }: LiveStep): LaneStatus {
+function laneStatusOf({ dir }: Plan, { task, kind, doing, since, account, run }: LiveStep): LaneStatus {
   const {
     lines = [],
     cost_usd = null,

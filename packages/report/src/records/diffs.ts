@@ -4,7 +4,7 @@ import { parsePatch } from "diff";
 import type { Change, ChangedFile, Hunk } from "../model/report.ts";
 import type { Changes } from "./changes.ts";
 
-/** In changed lines. A file past the first was not written by hand, and must not crowd out those that were. */
+/** In changed lines. A file with more than this was generated, and must not crowd out those written by hand. */
 const MOST_IN_A_FILE = 12_000;
 const MOST_IN_ALL = 30_000;
 /** Far more than is shown, so that a secret which straddles the cut is still seen whole. */

@@ -1,5 +1,7 @@
 /* What the other tasks mean for this one. Each list has a budget, so a brief does not grow with its plan. */
+
 import { ownPathsOf, type Task } from "@dwp/contract";
+import { withDependants } from "@dwp/contract/internal";
 import { outcomeOf, readRun } from "@dwp/delegation/internal";
 import { tryGit } from "@dwp/io/git";
 import type { Plan } from "@dwp/ledger";
@@ -15,7 +17,7 @@ const LIST_BYTES = 1000;
 
 /** The plan must have been opened with `mergesFold`. */
 export async function otherTaskSections(plan: Plan, task: Task): Promise<BriefSection[]> {
-  const later = dependantsOf(plan, task);
+  const later = new Set(withDependants(plan.index, task).map(({ id }) => id));
   const open = plan.index.order.filter((other) => other !== task && !isTaskDone(plan, other));
   const runsBeside = (other: Task): boolean =>
     !later.has(other.id) && Boolean(task.parallel_safe || other.parallel_safe);
@@ -73,13 +75,6 @@ async function builtSoFar(plan: Plan, task: Task): Promise<string> {
 async function filesOf({ root }: Plan, merge: string): Promise<string[] | undefined> {
   const names = await tryGit(root, ["diff", "--name-only", "--relative", "-z", `${merge}^`, merge, "--"]);
   return names?.split("\0").filter(Boolean);
-}
-
-function dependantsOf({ index }: Plan, task: Task): Set<string> {
-  const found = new Set([task.id]);
-  for (const { id, prerequisites } of index.order)
-    if (prerequisites.some((one) => found.has(one))) found.add(id);
-  return found;
 }
 
 function lineOf({ id, title }: Task): string {

@@ -1,4 +1,5 @@
 /* What a plan allows one run, and holds it to. */
+
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isGranted } from "@dwp/contract";
@@ -7,6 +8,7 @@ import { booksOf, outcomeOf, type Run, readFact, readRun } from "@dwp/delegation
 import { listDir } from "@dwp/io";
 import { type Sandbox, sandboxAround } from "@dwp/io/process";
 import { openPlan, type Plan } from "@dwp/ledger";
+import { KEPT_RUNS_DIR } from "@dwp/ledger/internal";
 import { confinementOf } from "@dwp/ledger/rules";
 import type { AgentRunOptions, Allowance, Conversation } from "@dwp/pool";
 import { commandsOfPlan } from "@dwp/pool/internal";
@@ -69,7 +71,7 @@ function sandboxOf(
   if (!confinement.hidden || !run.worktree) return sandbox;
   // Hidden tests also show in the kept results of checks, and in the other workspaces, where checks run.
   const own = dirOf(run.worktree.path);
-  const hidden = [...confinement.hidden, join(plan.dir, ".test-runs"), dirname(own)];
+  const hidden = [...confinement.hidden, join(plan.dir, KEPT_RUNS_DIR), dirname(own)];
   // Only a folder that exists can be hidden, and these may be filled while the agent works.
   for (const dir of hidden) mkdirSync(dir, { recursive: true });
   // What is writable shows anyway, and to name it here would make it read-only.

@@ -10,7 +10,7 @@ const SNAPSHOT = /(^|[/._-])(snap(shot)?s?|ambr|golden|approved)([/._-]|$)/i;
 /** What a tool offers for approval is not yet a snapshot. */
 const PROPOSAL = /\.(new|pending-snap)$|(^|[/._-])(diff|actual|received)([/._-]|$)/i;
 
-/** Any edit in scope does. Most new files are logs and build products, so one has to show that it is more. */
+/** Any edit in scope joins it. Most new files are logs or build products, so only named files, lockfiles and snapshots do. */
 export function refreshTermsOf(
   plan: Plan,
   task: Task,

@@ -24,7 +24,7 @@ import { progressOf } from "../rules/progress.ts";
 import { nextRunId } from "../rules/runs.ts";
 import { mayLaunch } from "../rules/steering.ts";
 import { writerBrief } from "./brief.ts";
-import { captureLane, laneOf } from "./lanes.ts";
+import { captureLane, laneOfRun } from "./lanes.ts";
 import { readMail } from "./mail.ts";
 import { packetOfRun, takeUpPacket } from "./packets.ts";
 import { collectTests } from "./tester.ts";
@@ -117,7 +117,7 @@ export async function collectTurn(
   if (run.role === "tester") return void (await collectTests(lead, run));
   const captured = await captureLane(lead, readPlan(lead.ref), run);
   const forced = hasHitLimit(outcomeOf(run)) ? "usage_limit" : effect.handoff;
-  const found = await packetOfRun(lead, run, laneOf(lead, run)?.cwd, forced).catch((error) =>
+  const found = await packetOfRun(lead, run, laneOfRun(lead, run)?.cwd, forced).catch((error) =>
     isDamage(error) ? error : Promise.reject(error),
   );
   const [packet, damage] = found instanceof Refusal ? [undefined, found] : [found, undefined];

@@ -19,7 +19,7 @@ export function childOf({ root, policy }: Plan, task: string): Child | undefined
   return child && { cwd: resolve(root, child.repo), plan: child.plan };
 }
 
-export function childRefusal(plan: Plan, task: string): Refusal | undefined {
+export function missingChildRefusal(plan: Plan, task: string): Refusal | undefined {
   const child = childOf(plan, task);
   if (!child || isDirectory(child.cwd)) return undefined;
   return new Refusal({

@@ -10,7 +10,7 @@ import type { Workspace } from "@dwp/workspace";
 import { noteOf } from "@dwp/workspace/internal";
 import { type CommitRun, type Lead, write } from "../context.ts";
 import { exclusiveOf, isRepeatDue } from "../rules/check-slots.ts";
-import type { Failure } from "../rules/effects.ts";
+import type { CheckFailure } from "../rules/effects.ts";
 import { refIn } from "./check-workspaces.ts";
 import { checkOutFor } from "./lanes.ts";
 
@@ -44,7 +44,10 @@ export function runOnCommit(
   return Promise.all(keys.map((key) => runs.get(key) as Promise<CommitRun>));
 }
 
-/** A check's settings change once it has been seen to fail, which matters only to a run that printed nothing. */
+/**
+ * Once a check has been seen to fail it may pass silently, which changes its key. So a result is kept under both keys,
+ * unless silence is why it failed.
+ */
 export function remember(lead: Lead, plan: Plan, commit: string, check: NamedCheck, run: CommitRun): void {
   const { own, silent } = keysOf(lead, plan, commit, check);
   for (const key of run.objection === "silent" ? [own] : [own, silent])
@@ -122,8 +125,8 @@ export async function runUntilSettled(
   plan: Plan,
   { commit, checks }: { commit: string; checks: readonly NamedCheck[] },
   isBlamed: (run: CommitRun, check: NamedCheck) => boolean = ({ exitCode }) => exitCode !== 0,
-): Promise<{ runs: CommitRun[]; flaked: Failure[] }> {
-  const failures: Failure[] = [];
+): Promise<{ runs: CommitRun[]; flaked: CheckFailure[] }> {
+  const failures: CheckFailure[] = [];
   for (;;) {
     const runs = await runOnCommit(lead, plan, { commit, checks, isRepeat: failures.length > 0 });
     const failed = checks.filter((check, at) => isBlamed(runs[at] as CommitRun, check));

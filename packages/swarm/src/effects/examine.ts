@@ -1,14 +1,13 @@
 import type { Plan } from "@dwp/ledger";
 import { doubtRefusal } from "@dwp/ledger/internal";
 import { examineWork } from "@dwp/outcomes/internal";
-import { recipeOf } from "@dwp/runner/internal";
 import { summaryOf } from "@dwp/runner/internal/briefs";
 import { orThrow } from "@dwp/wire";
 import type { Workspace } from "@dwp/workspace";
 import { type Lead, readPlan } from "../context.ts";
 import type { Candidate } from "../rules/effects.ts";
 import { progressOf } from "../rules/progress.ts";
-import { refIn } from "./check-workspaces.ts";
+import { refIn, workspacesToShare } from "./check-workspaces.ts";
 
 /** Refuses a candidate whose checks have passed in `workspace`, if its work is in doubt. */
 export async function examine(
@@ -21,7 +20,7 @@ export async function examine(
   const candidate = {
     onto,
     commit,
-    shared: { pool: lead.workspaces, recipe: recipeOf(plan, lead.ref.env) },
+    shared: workspacesToShare(lead, plan),
     lastWords: summaryOf(plan, turn.id) ?? "",
     mayBeEmpty: progressOf(plan, task.id).feedback?.may_stand === true,
   };
@@ -29,7 +28,7 @@ export async function examine(
   orThrow(doubtRefusal(readPlan(lead.ref), task));
 }
 
-/** The last message of an agent that left nothing at all, under terms that hold that against it. */
+/** The last message of an agent that changed no file, if the plan's policy raises doubts. */
 export function idleWordsOf(plan: Plan, { turn, files }: Candidate): string | undefined {
   const isIdle = files.length === 0 && !turn.set_aside && !turn.hidden && turn.id !== undefined;
   return isIdle && plan.policy.doubts ? (summaryOf(plan, turn.id) ?? "") : undefined;

@@ -68,7 +68,7 @@ const PERFORMERS: { readonly [Kind in Effect["kind"]]: Performer<Kind> } = {
   recheck,
 };
 
-/** Performs the effects in order, and with each, all that the rules have follow from it. Gives the result that ends the term, if one does. */
+/** Performs the effects in order, each with the effects that follow from it. Gives the run's result, if one ends the term. */
 export async function execute(lead: Lead, effects: readonly Effect[]): Promise<RunResult | undefined> {
   for (const effect of effects) {
     if (effect.kind !== "say") await lead.leadership.assertHeld();

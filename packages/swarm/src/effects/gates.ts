@@ -7,7 +7,6 @@ import { completeCommit } from "@dwp/ledger/internal";
 import { invariantStandings, latestObservedRunOf } from "@dwp/ledger/queries";
 import type { FinishStep } from "@dwp/outcomes";
 import { checkOf, runChecks } from "@dwp/outcomes/internal";
-import { recipeOf } from "@dwp/runner/internal";
 import { Refusal } from "@dwp/wire";
 import type { Workspace } from "@dwp/workspace";
 import { advanceBranch, branchOf } from "@dwp/workspace/internal";
@@ -17,7 +16,7 @@ import type { Candidate, EffectOf, Happening, Sequel } from "../rules/effects.ts
 import { describeCheck, isAboutTheWork } from "../rules/gates.ts";
 import { checksToTry } from "../rules/tries.ts";
 import { gateOwnerOf } from "../state/merge-queue.ts";
-import { refIn, WHOLE_PLAN } from "./check-workspaces.ts";
+import { refIn, WHOLE_PLAN, workspacesToShare } from "./check-workspaces.ts";
 import { remember } from "./commit-checks.ts";
 import { examine, idleWordsOf } from "./examine.ts";
 import { concealing } from "./hidden-tests.ts";
@@ -84,7 +83,7 @@ async function runGates(
     const run = { exitCode: 0, timedOut: false, aborted: false, hadCompany: false, tail, report, logPath };
     remember(lead, readPlan(lead.ref), commit, checkOf(task, criterion), run);
   };
-  const shared = { pool: lead.workspaces, recipe: recipeOf(plan, lead.ref.env) };
+  const shared = workspacesToShare(lead, plan);
   const failed = await runChecks(refIn(lead, workspace), { task: task.id, signal, onStep }, shared);
   return { failed, workspace };
 }

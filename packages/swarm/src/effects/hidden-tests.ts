@@ -1,4 +1,5 @@
 /* Hidden tests are tried on the old code, laid over each candidate, and kept out of what a writer is told. */
+
 import { posix } from "node:path";
 import type { Task } from "@dwp/contract";
 import { redactSecrets } from "@dwp/io";
@@ -7,7 +8,7 @@ import { hiddenPathsOf } from "@dwp/ledger/internal";
 import { hiddenTestsOf } from "@dwp/ledger/queries";
 import type { FinishStep } from "@dwp/outcomes";
 import { hiddenFilesOf, tryHiddenTests, whichFailed, withHiddenFiles } from "@dwp/outcomes/internal";
-import { messagesOf, recipeOf } from "@dwp/runner/internal";
+import { messagesOf } from "@dwp/runner/internal";
 import { summaryOf } from "@dwp/runner/internal/briefs";
 import { denied, type Refusal } from "@dwp/wire";
 import { type Merge, mergeFilesOf, type Obstacle } from "@dwp/workspace/internal";
@@ -16,6 +17,7 @@ import { exclusiveOf } from "../rules/check-slots.ts";
 import type { Candidate, EffectOf, Happening, Work } from "../rules/effects.ts";
 import { disputeIn } from "../rules/hidden-tests.ts";
 import { checksToTry } from "../rules/tries.ts";
+import { workspacesToShare } from "./check-workspaces.ts";
 
 export async function tryHidden(lead: Lead, { task }: EffectOf<"try_hidden">): Promise<Happening> {
   const plan = readPlan(lead.ref);
@@ -62,8 +64,8 @@ export function concealing(
 }
 
 async function tryOn(lead: Lead, plan: Plan, task: Task, old: string): Promise<Refusal | undefined> {
-  const { ref, signal, workspaces: pool } = lead;
-  const context = { ref, plan, signal, shared: { pool, recipe: recipeOf(plan, ref.env) } };
+  const { ref, signal } = lead;
+  const context = { ref, plan, signal, shared: workspacesToShare(lead, plan) };
   const exclusive = exclusiveOf(plan, checksToTry(plan, task));
   const { result } = await lead.slots.use({ exclusive, signal }, () =>
     tryHiddenTests(context, task, hiddenFilesOf(plan, task), old),

@@ -4,6 +4,7 @@ import { startAtCommit, type Transaction } from "@dwp/ledger/internal";
 import { isCircumstance } from "@dwp/ledger/queries";
 import { raise, resolutionOf } from "@dwp/mail/internal";
 import { sentBack } from "@dwp/runner/internal/watch";
+import { cutToEnd } from "@dwp/wire/internal";
 import { type Lead, write } from "../context.ts";
 import type { JournalEffect, Sequel, Setback } from "../rules/effects.ts";
 import { LEAD_ACTOR } from "../rules/progress.ts";
@@ -38,7 +39,7 @@ export async function writeToJournal(lead: Writer, effect: JournalEffect): Promi
 function sendBack({ ref, abilities, say }: Writer, writing: Transaction, setback: Setback): void {
   const { task, names_hidden } = setback;
   const cause = redactSecrets(setback.cause, ref.env);
-  const detail = [...redactSecrets(setback.detail ?? "", ref.env)].slice(-DETAIL_KEPT).join("");
+  const detail = cutToEnd(redactSecrets(setback.detail ?? "", ref.env), DETAIL_KEPT);
   const remedy = setback.remedy && redactSecrets(setback.remedy, ref.env);
   const { seq } = writing.append(sentBack.draft({ task, cause, detail, names_hidden, remedy }));
   const next = retryOrQuestion(writing.plan, abilities.abilities, { ...setback, cause, remedy }, seq);

@@ -75,7 +75,7 @@ export async function openLane(lead: Lead, { step }: EffectOf<"open_lane">): Pro
 export async function captureLane(lead: Lead, plan: Plan, run: Pick<Run, "id" | "task">): Promise<Captured> {
   const { repository } = lead.workspaces;
   const branch = branchOf(plan, run.task);
-  const lane = laneOf(lead, run);
+  const lane = laneOfRun(lead, run);
   const from = lane && noteOf(lane)?.work;
   if (!lane || !from) {
     const { head = lead.tip } = await stateOfBranch(repository, branch);
@@ -92,7 +92,7 @@ export function termsOf({ ref }: Lead, plan: Plan, run: Pick<Run, "id" | "task">
 }
 
 /** The lane in which the run's agent worked, held for its task. */
-export function laneOf({ workspaces }: Lead, run: Pick<Run, "id" | "task">): Workspace | undefined {
+export function laneOfRun({ workspaces }: Lead, run: Pick<Run, "id" | "task">): Workspace | undefined {
   const lane = workspaces.find("lane", run.task);
   return lane && noteOf(lane)?.run === run.id ? workspaces.claim("lane", run.task) : undefined;
 }

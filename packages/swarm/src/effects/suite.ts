@@ -4,6 +4,7 @@ import { checkKey, failedAtStartMessage, type SuiteRun, suiteRan } from "@dwp/le
 import { baseOf } from "@dwp/ledger/queries";
 import { failuresOf, type NamedCheck, newFailuresOf, suiteOf } from "@dwp/outcomes/internal";
 import { cut } from "@dwp/wire";
+import { cutToEnd } from "@dwp/wire/internal";
 import { type CommitRun, type Lead, readPlan, write } from "../context.ts";
 import type { EffectOf, Happening } from "../rules/effects.ts";
 import { recordWithLog, runUntilSettled } from "./commit-checks.ts";
@@ -16,7 +17,7 @@ export async function runSuite(lead: Lead, { commit }: EffectOf<"run_suite">): P
   const plan = readPlan(lead.ref);
   const checks = suiteOf(plan);
   const isStart = commit === baseOf(plan);
-  // At the start nobody is blamed, but a failure that company caused would excuse the real thing later.
+  // A failure at the start is excused from then on. So one that a parallel check may have caused is run again first.
   const isBlamed = (run: CommitRun, { command }: NamedCheck): boolean =>
     newFailuresOf(plan, command, run).length > 0 && (!isStart || run.hadCompany);
   const settled = await runUntilSettled(lead, plan, { commit, checks }, isBlamed);
@@ -49,7 +50,7 @@ function factsOf({ ref }: Lead, plan: Plan, command: string, run: CommitRun): Om
       .map(({ key }) => key),
     ...(fresh.length > 0 && {
       named: named.map((name) => cut(clean(name), 200)),
-      tail: [...clean(run.tail)].slice(-TAIL_KEPT).join(""),
+      tail: cutToEnd(clean(run.tail), TAIL_KEPT),
     }),
   };
 }

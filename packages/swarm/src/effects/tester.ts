@@ -32,7 +32,7 @@ export async function launchTester(lead: Lead, { step }: EffectOf<"launch_tester
     branch: branchOf(plan, owner),
     base: lead.tip,
   };
-  // Work in place never goes to another machine, from which it would come back on the task's branch.
+  // `in_place` keeps the tester on this machine. A worker would send its tests back on the task's branch, for all to read.
   const place = { mode: "in_place", worktree } as const;
   const brief = await testerBrief(lead, plan, task, place);
   lead.signal.throwIfAborted();

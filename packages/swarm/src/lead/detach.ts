@@ -1,4 +1,5 @@
 /* Starts a run in the background, and stays until it is under way or has failed to start. */
+
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { joinPlan } from "@dwp/cluster/internal";
@@ -9,6 +10,7 @@ import { envOf } from "@dwp/ledger/rules";
 import { isRunning } from "@dwp/mail/internal";
 import { detachedLog, openStore } from "@dwp/succession/internal";
 import { denied, Refusal } from "@dwp/wire";
+import { quotedOutput } from "@dwp/wire/internal";
 import { startUnder } from "../detached/orders.ts";
 import type { RunOptions } from "../options.ts";
 import { preflight } from "./preflight.ts";
@@ -52,7 +54,7 @@ export async function detachRun(ref: PlanRef, options: RunOptions): Promise<Deta
   if (isProcessAlive(pid) || (await hasLed())) return { pid, log, notices };
   throw new Refusal({
     code: "run_not_started",
-    message: `The run ended as soon as it began. It said:\n${logged().slice(earlier).trimEnd().replace(/^/gm, "  | ")}`,
+    message: `The run ended as soon as it began. It said:\n${quotedOutput(logged().slice(earlier).trimEnd())}`,
     next: "dwp run --dry-run",
   });
 }

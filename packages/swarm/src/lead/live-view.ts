@@ -9,7 +9,7 @@ import { gateOwnerOf } from "../state/merge-queue.ts";
 
 type Sight = Pick<RunView, "plan" | "accounts" | "standbys"> & { readonly running: readonly TimedStep[] };
 
-/** Nobody reads faster, and a lead that looks many times a second should not pay for each. */
+/** The view is written at most this often, however often the lead looks at the plan. */
 const SETTLE_MS = 100;
 
 /** Shows what the lead is doing to its caller, and to `dwp status` and `dwp ui` in other processes. */
@@ -28,7 +28,7 @@ export class LiveView {
     lead.workspaces.onSetup = (owner, command) => {
       if (command === undefined) this.#setups.delete(owner);
       else this.#setups.set(owner, { command: redactSecrets(command, lead.ref.env), since: Date.now() });
-      // At once, so that whoever sees the command at work finds it named.
+      // With no delay, so that `dwp status` names the command as soon as it runs.
       this.#show();
     };
     this.#show();

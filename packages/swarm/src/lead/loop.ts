@@ -95,7 +95,7 @@ async function act(
 ): Promise<RunResult | undefined> {
   switch (move.kind) {
     case "begin":
-      // An account that was taken after the survey is no reason to spin.
+      // Another plan may have leased the account since we looked. Wait, so that the loop does not spin.
       if (!(await steps.begin(plan, move.step))) await wakeup.wait(Date.now() + JOURNAL_LOOK_MS);
       return undefined;
     case "wait":

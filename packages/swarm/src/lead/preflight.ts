@@ -34,7 +34,7 @@ import {
   stateOfBranch,
 } from "@dwp/workspace/internal";
 import { readPlan } from "../context.ts";
-import { childEnv, childOf, childRefusal } from "../effects/child.ts";
+import { childEnv, childOf, missingChildRefusal } from "../effects/child.ts";
 import type { RunOptions } from "../options.ts";
 import { checksLimitRefusal } from "../rules/check-slots.ts";
 import { noticesOf } from "../rules/notices.ts";
@@ -83,7 +83,7 @@ async function checkPlan(ref: PlanRef, options: RunOptions, cluster?: Store): Pr
     options.remote === undefined ? undefined : grantRefusal(plan, "network_access"),
     options.account === undefined ? undefined : accountNamed(declaredPool(plan), options.account),
     open.some(({ id }) => !childOf(plan, id)) ? poolRefusal(staff) : undefined,
-    ...open.flatMap((task) => [childRefusal(plan, task.id), ...checkRefusals(plan, task)]),
+    ...open.flatMap((task) => [missingChildRefusal(plan, task.id), ...checkRefusals(plan, task)]),
     ...foreignDelegations(plan),
     plan.policy.sandbox ? await sandboxRefusal(env) : undefined,
     repository instanceof Refusal ? repository : await branchNameRefusal(repository, plan.contract.plan),

@@ -1,4 +1,4 @@
-import { decisionOn } from "@dwp/handoff/internal";
+import { describeCapacity } from "@dwp/handoff/internal";
 import { defineStatement } from "@dwp/journal/internal";
 import { openEscalations } from "@dwp/ledger";
 import { isCircumstance } from "@dwp/ledger/queries";
@@ -9,7 +9,7 @@ import { execute } from "../effects/executor.ts";
 import type { RunView } from "../options.ts";
 import { record } from "../rules/effects.ts";
 import type { Situation } from "../rules/moves.ts";
-import { laneOf, ownerOf } from "../rules/step.ts";
+import { laneTakenBy, ownerOf } from "../rules/step.ts";
 import { LiveView } from "./live-view.ts";
 
 /** An account's verdict has changed. `successor` is whom a lead on that account has named. */
@@ -55,7 +55,7 @@ export class Reporter {
       this.#reported.add(seq);
     }
     this.#listLanes(
-      steps.filter((step) => laneOf(step) === "lane").map((step) => ownerOf(step).slice(0, 128)),
+      steps.filter((step) => laneTakenBy(step) === "lane").map((step) => ownerOf(step).slice(0, 128)),
     );
     this.#view.see({ plan, running, accounts: staff.accounts, standbys });
   }
@@ -87,10 +87,9 @@ export class Reporter {
       record(capacitySeen.draft({ account, verdict, headroom_pct, resets_at, successor })),
     ]);
     if (verdict !== "low" && verdict !== "critical") return;
-    const [reading] = decisionOn(capacity).reason.split(";");
     this.#lead.say(
       "notice",
-      `${account}: ${reading}${successor ? `; ${successor} is named as successor` : ""}`,
+      `${account}: ${describeCapacity(capacity)}${successor ? `; ${successor} is named as successor` : ""}`,
     );
   }
 }

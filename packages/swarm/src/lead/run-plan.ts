@@ -19,7 +19,7 @@ import { isRefusal, orThrow, Refusal } from "@dwp/wire";
 import { openRepository, shelfOf } from "@dwp/workspace";
 import { branchOf, WorkspacePool } from "@dwp/workspace/internal";
 import type { Lead } from "../context.ts";
-import { Office } from "../detached/office.ts";
+import { DetachedDuties } from "../detached/duties.ts";
 import { ordersIn, withoutOrders } from "../detached/orders.ts";
 import { execute } from "../effects/executor.ts";
 import { receiveWork } from "../effects/lanes.ts";
@@ -39,7 +39,7 @@ interface Candidacy {
   readonly store: Store;
   readonly say: Lead["say"];
   /** Only a detached run has one. */
-  readonly office: Office | undefined;
+  readonly duties: DetachedDuties | undefined;
 }
 
 /** Leads a plan until it is done and verified, parked, stopped or handed over. Run again, it resumes. */
@@ -58,9 +58,9 @@ export async function runPlan(given: PlanRef, options: RunOptions): Promise<RunR
     say("notice", notice);
   const store = cluster ?? (await openStore(given.dir, { url: options.store, env: envOf(given) }));
   noteJournaledEpochs(given);
-  const office = orders && new Office(orders);
+  const duties = orders && new DetachedDuties(orders);
   const env = { ...withoutOrders(envOf(given)), ...(options.store && { DWP_STORE: store.url }) };
-  const candidacy = { ref: { ...given, env, warn: once(given.warn) }, options, checked, store, say, office };
+  const candidacy = { ref: { ...given, env, warn: once(given.warn) }, options, checked, store, say, duties };
   try {
     return await serveTerms(candidacy);
   } catch (error) {
@@ -95,12 +95,12 @@ async function firstTerm({
   options,
   checked,
   say,
-  office,
+  duties,
 }: Candidacy): Promise<Leadership | undefined> {
   const { name, standby, signal } = options;
   if (!standby) return acquireLead(store, { name });
   // A standby that comes after the end would wait for a lead that never comes.
-  if ((office?.orders.lead || isPlanComplete(checked.plan)) && !(await store.record())?.lead)
+  if ((duties?.orders.lead || isPlanComplete(checked.plan)) && !(await store.record())?.lead)
     return undefined;
   say("lead", `${name} is standing by`);
   return standBy(store, {
@@ -113,13 +113,13 @@ async function firstTerm({
 }
 
 async function serve(candidacy: Candidacy, leadership: Leadership): Promise<RunResult> {
-  const { options, say, office } = candidacy;
+  const { options, say, duties } = candidacy;
   const { via, previous, epoch } = leadership.change;
   say("lead", `${options.name} leads at epoch ${epoch}${previous ? `, by ${via} from ${previous}` : ""}`);
   const ref = { ...candidacy.ref, caller: leadership.caller };
   const halt = new AbortController();
   try {
-    const need = await office?.assume({ ref, options, leadership, say });
+    const need = await duties?.assume({ ref, options, leadership, say });
     const { lead, cluster } = await openTerm({ ...candidacy, ref }, leadership, halt.signal);
     if (cluster) await claimRemote(cluster, lead.signal);
     const parked = need && (await execute(lead, [{ kind: "park", needs: [need] }]));
@@ -129,13 +129,13 @@ async function serve(candidacy: Candidacy, leadership: Leadership): Promise<RunR
   } catch (error) {
     leadership.signal.throwIfAborted();
     // A bug is a crash like any other, and so is left to the deputy.
-    if (!office || error instanceof Refusal) await giveUp({ ref, leadership });
+    if (!duties || error instanceof Refusal) await giveUp({ ref, leadership });
     throw error;
   }
 }
 
 async function openTerm(
-  { ref, options, checked, store, say, office }: Candidacy,
+  { ref, options, checked, store, say, duties }: Candidacy,
   leadership: Leadership,
   halt: AbortSignal,
 ): Promise<{ lead: Lead; cluster?: Dispatcher }> {
@@ -158,7 +158,7 @@ async function openTerm(
     slots: new CheckSlots(options.checks ?? options.lanes ?? DEFAULT_LANES),
     runs: new Map(),
     turns: new Map(),
-    startedAtSeq: office?.orders.startedAtSeq ?? plan.history.nextSeq,
+    startedAtSeq: duties?.orders.startedAtSeq ?? plan.history.nextSeq,
     checkouts: new Set(),
     signal: AbortSignal.any([halt, leadership.signal, ...(options.signal ? [options.signal] : [])]),
     tip: "",

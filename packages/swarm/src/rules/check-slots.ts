@@ -4,7 +4,7 @@ import { checkFlaked, checkKey } from "@dwp/ledger/internal";
 import { flakyChecksOf } from "@dwp/ledger/queries";
 import type { NamedCheck } from "@dwp/outcomes/internal";
 import { Refusal } from "@dwp/wire";
-import { type Effect, type Failure, record, say } from "./effects.ts";
+import { type CheckFailure, type Effect, record, say } from "./effects.ts";
 
 /** `true` for the whole machine, else the names of what no other check may use meanwhile. */
 export type Exclusive = true | readonly string[];
@@ -35,7 +35,7 @@ export function nextAdmitted<T extends { readonly exclusive: Exclusive }>(
   return undefined;
 }
 
-/** The suite runs all the tests, so it needs all that any check does. A measurement is spoilt by any company. */
+/** The suite runs every test, so it takes what any check declares. A check with `compare` measures, so it runs alone. */
 export function exclusiveOf(plan: Plan, checks: readonly NamedCheck[]): Exclusive {
   const { checks: declared = {} } = plan.policy;
   const needs = checks.flatMap(({ kind, id, command }): (Exclusive | false | undefined)[] => [
@@ -47,8 +47,8 @@ export function exclusiveOf(plan: Plan, checks: readonly NamedCheck[]): Exclusiv
   return needs.includes(true) || needs.flatMap((names) => (Array.isArray(names) ? names : []));
 }
 
-/** A repeat runs alone. Company is dwp's own doing, so it earns one whatever the plan says. */
-export function isRepeatDue({ policy }: Plan, failures: readonly Failure[]): boolean {
+/** A check that failed beside others is always run again, alone, since dwp chose to run them together. Else `retries` decides. */
+export function isRepeatDue({ policy }: Plan, failures: readonly CheckFailure[]): boolean {
   const last = failures.at(-1);
   if (!last) return false;
   return (
@@ -57,7 +57,7 @@ export function isRepeatDue({ policy }: Plan, failures: readonly Failure[]): boo
 }
 
 /** What follows when checks that had failed pass on the same commit. */
-export function afterPassingAgain(failures: readonly Failure[]): Effect[] {
+export function afterPassingAgain(failures: readonly CheckFailure[]): Effect[] {
   const first = failures.filter(
     ({ check }, at) => failures.findIndex((one) => one.check.id === check.id) === at,
   );

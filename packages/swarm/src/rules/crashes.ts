@@ -6,7 +6,7 @@ export const MOST_CRASHES = 5;
 /** A lead that lasted this long did not die of what killed the last. */
 const STEADY_MS = 30 * 60_000;
 
-/** How things stood when a lead took office. */
+/** How things stood when a lead began to lead. */
 export interface Tenure {
   /** The leads that had crashed in a row before it. */
   readonly crashes: number;

@@ -1,4 +1,5 @@
 /* What follows a doubt: the agent hears of it once, then a reviewer rules on it, or else the person is asked. */
+
 import type { Task } from "@dwp/contract";
 import { redactSecrets } from "@dwp/io";
 import type { Plan } from "@dwp/ledger";
@@ -15,19 +16,21 @@ import { sentBack } from "@dwp/runner/internal/watch";
 import { cut } from "@dwp/wire";
 import { branchOf } from "@dwp/workspace/internal";
 import { type Effect, type Known, record, type Setback, say } from "./effects.ts";
+import { markedLine } from "./marked-lines.ts";
 import { doubtsStand, progressOf } from "./progress.ts";
 import { RETRIES_TOPIC } from "./topics.ts";
 
 /** A reviewer that gives no ruling is asked once more. */
 const MOST_REVIEWS = 2;
 const REASON_KEPT = 1000;
-const RULING_LINE =
-  /^(?:[*_`# \t]|- |\d+\. )*DOUBT[*_`: ]+([a-z-]+)[*_`: ]+(accepted|upheld)\b[*_`: -]*(.*?)[*_` \t]*$/gim;
+const RULING_LINE = markedLine(
+  /DOUBT[*_`: ]+([a-z-]+)[*_`: ]+(accepted|upheld)\b[*_`: -]*(.*?)[*_` \t]*$/gim,
+);
 
 const REMEDY =
   "Meet the check in the code, and leave the tests as strict as they were. If the work is right as it is, or the task cannot be done honestly, change nothing and say why: somebody else then decides.";
 
-/** The agent's word is needed either way, so its turn costs no retry. */
+/** The agent must fix the work or explain it, and the doubt may be mistaken, so this turn costs no retry. */
 export function afterDoubts(plan: Plan, { id: task }: Task): Effect[] {
   const doubts = openDoubts(plan, task);
   const names = namesOfDoubts(doubts);

@@ -56,7 +56,7 @@ export interface QueueEntry extends Work {
   readonly atHead?: readonly Effect[];
 }
 
-export interface Failure {
+export interface CheckFailure {
   readonly check: NamedCheck;
   /** Another check ran at some time during it. */
   readonly hadCompany: boolean;
@@ -142,7 +142,7 @@ export type Effect =
   | { readonly kind: "merge"; readonly task: Task; readonly turn: Turn; readonly onto: string }
   | { readonly kind: "enqueue"; readonly entry: QueueEntry }
   /** `failures` are those of its earlier gates on the same commit. */
-  | { readonly kind: "gate"; readonly candidate: Candidate; readonly failures: readonly Failure[] }
+  | { readonly kind: "gate"; readonly candidate: Candidate; readonly failures: readonly CheckFailure[] }
   | { readonly kind: "run_suite"; readonly commit: string }
   | { readonly kind: "rerun"; readonly commit: string }
   | { readonly kind: "land"; readonly candidate: Candidate }
@@ -205,12 +205,12 @@ export type Happening =
       /** The last message of its agent, if that changed no file. */
       readonly idleWords?: string | undefined;
       readonly hadCompany: boolean;
-      readonly failures: readonly Failure[];
+      readonly failures: readonly CheckFailure[];
     }
   | { readonly kind: "work_refused"; readonly work: Work; readonly refusal: Refusal }
   | { readonly kind: "checks_tried"; readonly task: Task; readonly tried: readonly TriedCheck[] }
   /** `flaked` are the failures that a repeat did not have. */
-  | { readonly kind: "checks_settled"; readonly flaked: readonly Failure[] }
+  | { readonly kind: "checks_settled"; readonly flaked: readonly CheckFailure[] }
   /** `refusal` says why they cannot serve. */
   | {
       readonly kind: "hidden_tried";

@@ -26,7 +26,7 @@ export interface HiddenProgress {
   readonly testers?: number;
   /** A tester has written them since they were last tried. */
   readonly isRewritten?: boolean;
-  /** With how many reviews the work has had since. */
+  /** What the agent holds against a hidden test, and how many reviews the work has had since. */
   readonly dispute?: { readonly words: string; readonly reviews: number } | undefined;
 }
 

@@ -1,4 +1,5 @@
 /* Hidden tests in a run: a tester writes those that the person has not, and a dispute about one goes to the reviewer. */
+
 import type { Task } from "@dwp/contract";
 import { redactSecrets } from "@dwp/io";
 import type { Plan } from "@dwp/ledger";
@@ -8,18 +9,15 @@ import { sentBack } from "@dwp/runner/internal/watch";
 import { cut, isRefusal, type Refusal } from "@dwp/wire";
 import { type Effect, type HappeningOf, type Known, record, say } from "./effects.ts";
 import { hiddenTestDisputed, testerWanted } from "./hidden-progress.ts";
+import { markedLine } from "./marked-lines.ts";
 import { progressOf } from "./progress.ts";
 import { CHECK_TOPIC } from "./topics.ts";
 
 const MOST_TESTERS = 2;
 const MOST_REVIEWS = 2;
 const WORDS_KEPT = 2000;
-const DRESSING = /^(?:[*_`# \t]|- |\d+\. )*/.source;
-const DISPUTE_LINE = new RegExp(`${DRESSING}DISPUTE[*_\`]*:[*_\` ]*(\\S.*)$`, "m");
-const RULING_LINE = new RegExp(
-  `${DRESSING}DISPUTE[*_\`: ]+(upheld|rejected)\\b[*_\`: -]*(.*?)[*_\` \\t]*$`,
-  "im",
-);
+const DISPUTE_LINE = markedLine(/DISPUTE[*_`]*:[*_` ]*(\S.*)$/m);
+const RULING_LINE = markedLine(/DISPUTE[*_`: ]+(upheld|rejected)\b[*_`: -]*(.*?)[*_` \t]*$/im);
 
 export function isTesterDue(plan: Plan, task: Task): boolean {
   return (

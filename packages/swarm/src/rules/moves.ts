@@ -22,7 +22,7 @@ import { unconcludedRuns, wasSerial } from "./runs.ts";
 import { budgetOf } from "./setbacks.ts";
 import { hasReviewer, placeOf, reviewerFor, type Staff, writerFor } from "./staffing.ts";
 import { needOfStop, type Stop } from "./steering.ts";
-import { hasAgent, type Lane, laneOf, ownerOf, runsChecks, type Step } from "./step.ts";
+import { hasAgent, type Lane, laneTakenBy, ownerOf, runsChecks, type Step } from "./step.ts";
 import { suiteStep } from "./suite.ts";
 import { REVIEW_TOPIC } from "./topics.ts";
 import { isTryDue } from "./tries.ts";
@@ -90,7 +90,7 @@ function isOwnAccountCritical({ accounts, reserved }: Staff): boolean {
   );
 }
 
-/** A run is left unconcluded by a crash, or by a git that failed. It needs no slot, as its agent has ended. */
+/** A crash or a failed git command can leave a run uncollected. Its agent has ended, so it does not wait for a lane. */
 function conclusionsDue({ plan, running, holds }: Situation): Step[] {
   return unconcludedRuns(plan).flatMap(({ task: id }) => {
     const task = plan.index.tasks.get(id);
@@ -161,7 +161,7 @@ function beginnings(
     !inFlight.some(({ id }) => !holds.has(id) && wasSerial(plan, progressOf(plan, id).finished?.id));
   const free = roomIn(situation, "lane");
   const reach = free + (hasFreeCheckSlot(situation) ? lanes : 0);
-  let inLine = running.filter((step) => step.kind === "try" && !laneOf(step)).length;
+  let inLine = running.filter((step) => step.kind === "try" && !laneTakenBy(step)).length;
   return (task) => {
     const place = plan.policy.tasks?.[task.id]?.child ? "child" : placeOf(plan, task, situation.staff);
     if (place === "in_place" ? !isSerialFree : inLine >= reach && (free === 0 || isTryDue(plan, task)))
@@ -210,7 +210,7 @@ function* finalReviewDue({ plan, staff, tip }: Situation): Generator<Step | NoAc
 
 function mayBegin(situation: Situation, step: Step): boolean {
   const { running, holds, checks } = situation;
-  const [owner, lane] = [ownerOf(step), laneOf(step)];
+  const [owner, lane] = [ownerOf(step), laneTakenBy(step)];
   if (holds.has(owner) || running.some((other) => ownerOf(other) === owner)) return false;
   if (lane && roomIn(situation, lane) === 0) return false;
   if (step.kind === "integrate") return hasRoomInQueue(situation, checks);
@@ -219,7 +219,10 @@ function mayBegin(situation: Situation, step: Step): boolean {
 }
 
 function roomIn({ running, lanes }: Situation, lane: Lane): number {
-  return Math.max(0, (lane === "lane" ? lanes : 1) - running.filter((step) => laneOf(step) === lane).length);
+  return Math.max(
+    0,
+    (lane === "lane" ? lanes : 1) - running.filter((step) => laneTakenBy(step) === lane).length,
+  );
 }
 
 function hasFreeCheckSlot({ running, checks }: Situation): boolean {

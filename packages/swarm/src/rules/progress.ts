@@ -250,7 +250,7 @@ function recordTurn(state: SwarmState, turn: Turn, { ts, contract_id }: JournalE
   progress.capturedUnder = contract_id;
   progress.isMidTurn = false;
   progress.finished = ending === "finished" && !progress.hasUnheardWords ? turn : undefined;
-  // A limit costs an account its rest, which is bound enough.
+  // A usage limit rests the account, so such handoffs cannot go on for ever, and are not counted.
   if (reason === "usage_limit" && account) progress.limited = new Set(progress.limited).add(account);
   else if (ending === "handoff" || ending === "mail") progress.interruptions += 1;
   if (ending !== "finished") return;

@@ -6,7 +6,7 @@
  */
 import { openEscalations } from "@dwp/ledger";
 import { openPrerequisites } from "@dwp/ledger/queries";
-import type { Effect, Known, QueueEntry } from "./effects.ts";
+import type { Effect, Known, QueueEntry, Work } from "./effects.ts";
 import { progressOf } from "./progress.ts";
 import type { Step } from "./step.ts";
 
@@ -37,7 +37,7 @@ export function topOf(queue: readonly QueueEntry[], tip: string): string {
   return queue.findLast(({ commit }) => commit !== undefined)?.commit ?? tip;
 }
 
-/** A task keeps its place. */
+/** Replaces the task's entry where it stands, or adds one at the end. */
 export function withEntry(queue: readonly QueueEntry[], entry: QueueEntry): QueueEntry[] {
   const at = queue.findIndex(({ task }) => task.id === entry.task.id);
   return at < 0 ? [...queue, entry] : queue.with(at, entry);
@@ -55,8 +55,6 @@ export function hasRoomInQueue({ queue, running }: QueueState, checks: number): 
   );
   return !isMerging && queue.length < 2 * checks;
 }
-
-type Work = Pick<QueueEntry, "task" | "turn" | "onto" | "contractId">;
 
 /** Others may be stacked on `commit`. */
 export function queued(

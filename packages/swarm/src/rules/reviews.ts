@@ -8,6 +8,7 @@ import { isRulingDue, rulingsIn } from "./doubts.ts";
 import { type Effect, type HappeningOf, type Known, record, say } from "./effects.ts";
 import { afterCriticalFinalReview } from "./findings.ts";
 import { afterDisputeReview, isDisputeReviewDue } from "./hidden-tests.ts";
+import { markedLine } from "./marked-lines.ts";
 import { type LatestReview, progressFold, progressOf } from "./progress.ts";
 import { REVIEW_TOPIC } from "./topics.ts";
 
@@ -19,12 +20,12 @@ export interface ReviewResult {
 /** A review that broke down is tried once more. After that the error stands on record. */
 const MOST_ERRORS = 2;
 
-/** Models dress such a line in emphasis, as a heading or as an item of a list. */
-const VERDICT_LINE = /^(?:[*_`# \t]|- |\d+\. )*REVIEW:[*_` ]*(clean|critical)\b[*_`: -]*(.*?)[*_` \t]*$/gim;
+const VERDICT_LINE = markedLine(/REVIEW:[*_` ]*(clean|critical)\b[*_`: -]*(.*?)[*_` \t]*$/gim);
 
 /** A reviewer with a format of its own, such as `CRITICAL: ...` or `[critical] ...`. A count or "none" is no finding. */
-const FINDING_LINE =
-  /^(?:[*_`# \t]|- |\d+\. )*\[?(critical)[*_`]*[\]:][*_`: \t]*(?![*_`: \t]|none\b|no (?:findings?|issues?)\b|\d+\W*$)(.+?)[*_` \t]*$/gim;
+const FINDING_LINE = markedLine(
+  /\[?(critical)[*_`]*[\]:][*_`: \t]*(?![*_`: \t]|none\b|no (?:findings?|issues?)\b|\d+\W*$)(.+?)[*_` \t]*$/gim,
+);
 
 const FINDING_KEPT = 4000;
 

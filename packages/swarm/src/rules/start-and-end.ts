@@ -16,7 +16,7 @@ import { CHECK_TOPIC, CHILD_TOPIC, REVIEW_TOPIC } from "./topics.ts";
 
 export function afterTakingTheLead({ plan }: Known, { isStandby }: HappeningOf<"took_the_lead">): Effect[] {
   const runs = unconcludedRuns(plan);
-  // A step concludes the others.
+  // The runs of tasks that the plan still has are collected by a `conclude` step.
   const dropped = runs.filter(({ task }) => !plan.index.tasks.has(task));
   const triesSetup = !isStandby && !isPlanComplete(plan) && (plan.policy.setup ?? []).length > 0;
   return [

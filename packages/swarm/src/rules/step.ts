@@ -53,7 +53,7 @@ export function ownerOf({ task, kind }: Step): string {
 export type Lane = "lane" | "serial_lane";
 
 /** What a step takes up while it runs. A serial task has its lane from its first check on, so that none overtakes it. */
-export function laneOf(step: Step): Lane | undefined {
+export function laneTakenBy(step: Step): Lane | undefined {
   if ("place" in step && step.place === "in_place") return "serial_lane";
   return ["work", "review", "conclude", "child"].includes(step.kind) ? "lane" : undefined;
 }

@@ -9,8 +9,8 @@ import type { Known, Setback } from "./effects.ts";
 import { progressOf } from "./progress.ts";
 import type { Step } from "./step.ts";
 
-/** A place where the plan's branch has been. With no task, the person's commits brought it there. */
-interface Stop {
+/** A commit that the plan's branch has pointed to: a task's merge, or with no task the person's own. */
+interface BranchPoint {
   readonly commit: string;
   readonly task?: string;
 }
@@ -18,9 +18,9 @@ interface Stop {
 interface SuiteState {
   /** By commit and `checkKey`. */
   readonly runs: Map<string, SuiteRun>;
-  readonly stops: Stop[];
+  readonly stops: BranchPoint[];
   /** A merge counts once its task is done. */
-  landing?: Stop & { readonly onto?: string };
+  landing?: BranchPoint & { readonly onto?: string };
 }
 
 export const suiteFold: Fold<SuiteState> = {
@@ -46,10 +46,10 @@ export function suiteStep({ plan, tip }: Pick<Known, "plan" | "tip">): Step | un
   const [base, { suite = [] }] = [baseOf(plan), plan.policy];
   if (base === undefined || suite.length === 0) return undefined;
   const { runs, stops: merged } = plan.history.stateOf(suiteFold);
-  const runOf = ({ commit }: Stop, command: string): SuiteRun | undefined =>
+  const runOf = ({ commit }: BranchPoint, command: string): SuiteRun | undefined =>
     runs.get(`${commit} ${checkKey(command)}`);
-  const isKnown = (stop: Stop): boolean => suite.every((command) => runOf(stop, command));
-  const start: Stop = { commit: base };
+  const isKnown = (stop: BranchPoint): boolean => suite.every((command) => runOf(stop, command));
+  const start: BranchPoint = { commit: base };
   if (!isKnown(start)) return { kind: "suite", commit: base };
 
   const stops = [start, ...merged, { commit: tip }].filter(
@@ -57,23 +57,23 @@ export function suiteStep({ plan, tip }: Pick<Known, "plan" | "tip">): Step | un
   );
   const latest = stops.findLastIndex(isKnown);
   for (const command of suite) {
-    const run = runOf(stops[latest] as Stop, command) as SuiteRun;
+    const run = runOf(stops[latest] as BranchPoint, command) as SuiteRun;
     for (const failure of run.failures.filter((one) => !runOf(start, command)?.failures.includes(one))) {
       const good = stops.findLastIndex(
         (stop) => isKnown(stop) && !runOf(stop, command)?.failures.includes(failure),
       );
       const bad = stops.findIndex((stop, at) => at > good && isKnown(stop));
-      if (bad - good > 1) return { kind: "suite", commit: (stops[(good + bad) >> 1] as Stop).commit };
+      if (bad - good > 1) return { kind: "suite", commit: (stops[(good + bad) >> 1] as BranchPoint).commit };
       const task = plan.index.tasks.get(stops[bad]?.task ?? "");
       const hasMergedSince = stops.slice(latest + 1).some((stop) => stop.task === task?.id);
       if (task && !hasMergedSince && mayReopen(plan, task))
-        return { kind: "reopen", task, broken: runOf(stops[bad] as Stop, command) as SuiteRun };
+        return { kind: "reopen", task, broken: runOf(stops[bad] as BranchPoint, command) as SuiteRun };
     }
   }
   return latest < stops.length - 1 ? { kind: "suite", commit: tip } : undefined;
 }
 
-/** A task that builds on it may be meant to fix the failure, and gets one turn's chance to. */
+/** A task that depends on this one may be meant to fix the failure, so reopening waits for that task's first try. */
 function mayReopen(plan: Plan, task: Task): boolean {
   const blocked = new Set(openEscalations(plan).map((asked) => asked.task));
   const isAwaited = (next: Task): boolean =>

@@ -21,7 +21,7 @@ const KEEP_AWAKE: Partial<Record<NodeJS.Platform, readonly string[]>> = {
 };
 
 /** One for each process, since a lead whose heartbeat lapsed may serve again, and must not get a second deputy. */
-export class Office {
+export class DetachedDuties {
   readonly orders: Orders;
   #deputy: { readonly pid: number; readonly start: string | undefined } | undefined;
 
@@ -62,7 +62,7 @@ export class Office {
     return this.#deputy !== undefined && isProcessAlive(this.#deputy.pid, this.#deputy.start);
   }
 
-  /** One that cannot start is tried ever more seldom. */
+  /** Replaces a deputy that has died. The pause doubles each time, in case none can start. */
   async #keepDeputy(appoint: () => Promise<void>, signal: AbortSignal): Promise<never> {
     for (let pause = FIRST_PAUSE_MS; ; ) {
       await sleep(pause, undefined, { signal, ref: false });
