@@ -108,37 +108,37 @@ describe("a critical finding", () => {
 });
 
 describe("hidden tests", () => {
-if grep -q 'adds other numbers' "$DESK/$DWP_PANE.brief"; then $FIX; else $SPECIAL_CASE; fi`;
+  const writer = `{ grep -rq 4056 . || dwp show a >/dev/null; } && mark saw; if grep -q 'adds other numbers' "$DESK/$DWP_PANE.brief"; then ${FIX}; else ${SPECIAL_CASE}; fi`;
 
   test("a tester's catch a special case, tell the writer only their names, and join the result", async () => {
-    const tester = `cp "$DESK/hidden" $HIDDEN_PATH; $FIX`;
+    const tester = `cp "$DESK/hidden" ${HIDDEN_PATH}; ${FIX}`;
     const swarm = await swarmPlan({
       ...withHidden,
-      agents: { ada: `if [ "$DWP_ROLE" = tester ]; then $tester; else $writer; fi` },
+      agents: { ada: `if [ "$DWP_ROLE" = tester ]; then ${tester}; else ${writer}; fi` },
     });
     swarm.desk.write({ hidden: HIDDEN });
     const { exitCode, stdout } = await swarm.run();
     expect([exitCode, swarm.turns().length, swarm.desk.has("saw")]).toEqual([0, 3, false]);
     expect(swarm.brief("T-a.2") + swarm.brief("T-a.3")).not.toContain("4056");
-    expect(swarm.repo.git("show", `$PLAN_BRANCH:$HIDDEN_PATH`)).toBe(HIDDEN.trim());
+    expect(swarm.repo.git("show", `${PLAN_BRANCH}:${HIDDEN_PATH}`)).toBe(HIDDEN.trim());
     expect(stdout).toContain("Proof: strong for T-a");
   });
 
   test("one that the reviewer finds wrong is written again", async () => {
-    const tester = `if grep -q 'bad sum' "$DESK/$DWP_PANE.brief"; then cp "$DESK/hidden" $HIDDEN_PATH; else sed s/4056/7/ "$DESK/hidden" > $HIDDEN_PATH; fi`;
-    const ada = `if [ "$DWP_ROLE" = tester ]; then $tester; else $FIX; echo 'DISPUTE: it cannot be right'; fi`;
+    const tester = `if grep -q 'bad sum' "$DESK/$DWP_PANE.brief"; then cp "$DESK/hidden" ${HIDDEN_PATH}; else sed s/4056/7/ "$DESK/hidden" > ${HIDDEN_PATH}; fi`;
+    const ada = `if [ "$DWP_ROLE" = tester ]; then ${tester}; else ${FIX}; echo 'DISPUTE: it cannot be right'; fi`;
     const rita = reviewer(
       "has 'cannot be right' && has '56), 7' && echo 'DISPUTE: upheld: bad sum'; echo 'REVIEW: clean'",
     );
     const swarm = await swarmPlan({ ...withHidden, agents: { ada, rita } });
     swarm.desk.write({ hidden: HIDDEN });
     expect((await swarm.run()).exitCode).toBe(0);
-    expect(swarm.repo.git("show", `$PLAN_BRANCH:$HIDDEN_PATH`)).toBe(HIDDEN.trim());
+    expect(swarm.repo.git("show", `${PLAN_BRANCH}:${HIDDEN_PATH}`)).toBe(HIDDEN.trim());
   });
 
   test("the person's must fail on the old code before any agent is paid", async () => {
     const swarm = await swarmPlan(withHidden);
-    swarm.repo.write({ [`.dwp/hidden/$HIDDEN_PATH.txt`]: testFile("adds nothing": [0, 0, 0] ) });
+    swarm.repo.write({ [`.dwp/hidden/${HIDDEN_PATH}.txt`]: testFile({ "adds nothing": [0, 0, 0] }) });
     const { exitCode, stdout } = await swarm.run();
     expect([exitCode, swarm.turns(), stdout]).toEqual([
       6,
