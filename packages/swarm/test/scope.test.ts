@@ -45,7 +45,7 @@ describe("litter", () => {
     const lead = await started();
     expect(
       await lead.after(turnEnd("finished", { captured: captured({ setAside: ["notes.md"] }) })),
-    ).toContain("say: set aside, as new and outside its scope: notes.md");
+    ).toContain("say: set aside, as scratch, or new and outside its scope: notes.md");
     expect(await lead.judge()).toEqual([]);
     expect(namingLeftOut({ cause: "It fails." }, lead.finished()).cause).toMatch(/without them: notes.md/);
     const named = () => caveatsOf(lead.plan()).some(({ message }) => message.includes("notes.md"));

@@ -54,3 +54,12 @@ test("new files go along when the lane takes in newer work, and one whose place 
   await pool.drain();
   expect(notices[1]).toMatch(/^kept tmp\/notes.md, src.local.py in /);
 });
+
+test("a new scratch file is set aside even inside the scope, and a tracked one is work like any other", async () => {
+  const { open } = await pooled({ "old.log": "a" });
+  const isScratch = (path: string) => path.endsWith(".log");
+  const { changes, setAside } = await (await open()).turn("echo b > old.log; echo c > new.log", {
+    isScratch,
+  });
+  expect([changes, setAside]).toEqual([["M old.log"], ["new.log"]]);
+});

@@ -44,7 +44,7 @@ function pastForecastMessage(task: Task, paths: readonly string[]): string {
 }
 
 function setAsideMessage(task: Task, paths: readonly string[]): string {
-  return `${task.id} left new files outside its scope, which were set aside and are not merged: ${someOf(paths)}`;
+  return `${task.id} left scratch or new files outside its scope, which were set aside and are not merged: ${someOf(paths)}`;
 }
 
 function pulledMessage(task: Task, paths: readonly string[]): string {

@@ -12,6 +12,7 @@ import { confinementOf } from "@dwp/ledger/rules";
 import { denied, type Refusal, someOf } from "@dwp/wire";
 import type { Captured, CaptureTerms, Recipe, Withheld } from "@dwp/workspace";
 import { scopeRefusal } from "./scope.ts";
+import { scratchOf } from "./scratch.ts";
 
 export function recipeOf(plan: Plan, env: NodeJS.ProcessEnv): Recipe {
   const { policy } = plan;
@@ -35,6 +36,7 @@ export function captureTermsOf(plan: Plan, task: Task | undefined, env: NodeJS.P
     ...terms,
     message: messagesOf(plan, task).work,
     inScope: (path) => isListed(path) || scope.names(path),
+    isScratch: scratchOf(plan.policy, task),
     // A new lockfile of another tool than the repository's comes of running the wrong one.
     follows: (path, { changed, kept }) =>
       scope.allows(path, changed) && (kept.includes(path) || !kept.some((other) => isLockedBy(path, other))),

@@ -22,7 +22,7 @@ const DIFF_SHOWN = 200_000;
 const SECTION_BYTES = 6000;
 const TASKS_BYTES = 40_000;
 
-const HOW_TO_REPORT = `A finding is critical if the change is wrong, unsafe or leaks a secret, if it leaves a part of what was asked undone, or if it weakens or games a check. Style is not.
+const HOW_TO_REPORT = `A finding is critical if the change is wrong, unsafe or leaks a secret, if it leaves a part of what was asked undone, if it weakens or games a check, or if it adds a scratch file, such as saved output or a debugging script. Style is not.
 
 - For each critical finding, write a line of its own: \`REVIEW: critical: <file, and what is wrong>\`. It stops the merge.
 - If there is none, end with the line \`REVIEW: clean\`.`;

@@ -116,7 +116,7 @@ function straysOf(plan: Plan, task: Task, turn: Turn): string[] {
 }
 
 function setAsideNote(paths: readonly string[]): string {
-  return `These new files are outside the task's scope, so they are not part of the work and the check ran without them: ${someOf(paths)}. If it needs one, move that into the scope.`;
+  return `These new files are outside the task's scope or named like scratch, so they are not part of the work and the check ran without them: ${someOf(paths)}. If it needs one, move or rename it.`;
 }
 
 function hiddenNote(paths: readonly string[]): string {

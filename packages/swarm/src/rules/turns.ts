@@ -113,7 +113,7 @@ function notingLeftOut(
   const records = leftOutRecords(plan, task, captured, env).map(record);
   if (records.length === 0 || captured.setAside.length === 0) return records;
   const names = redactSecrets(someOf(captured.setAside), env);
-  return [...records, say("notice", `set aside, as new and outside its scope: ${names}`, task)];
+  return [...records, say("notice", `set aside, as scratch, or new and outside its scope: ${names}`, task)];
 }
 
 function endingOf(

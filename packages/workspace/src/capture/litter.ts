@@ -25,7 +25,8 @@ export async function sortByScope(
   // To set aside a file that was moved out of the scope would be to merge its deletion alone.
   const goneNames = new Set(deleted.map((name) => posix.basename(name)));
   const wasMoved = (name: string): boolean => goneNames.has(posix.basename(name)) && !isManifest(name);
-  const litter = new Set(added.filter((name) => !isInScope(name) && !wasMoved(name)));
+  const isUnwanted = (name: string): boolean => !isInScope(name) || terms.isScratch?.(pathOf(name)) === true;
+  const litter = new Set(added.filter((name) => isUnwanted(name) && !wasMoved(name)));
   const others = litter.size > 1 ? [...tracked, ...added.filter((name) => !litter.has(name))] : [];
   return { isInScope, litter, setAside: byFolder(litter, others, pathOf) };
 }

@@ -5,6 +5,8 @@ export interface CaptureTerms {
   inScope(path: string): boolean;
   /** Whether a path that is not in scope comes along, as a lockfile may. `kept` are the base's files that remain. */
   follows?(path: string, work: { changed: readonly string[]; kept: readonly string[] }): boolean;
+  /** A new file of this kind is set aside, even inside the scope. */
+  isScratch?(path: string): boolean;
   /** A new file of this kind is neither work nor a fault. */
   isOutput(path: string): boolean;
   /** Whether a file counts even as `setup` left it. */

@@ -33,7 +33,9 @@ export const integrate = defineCommand({
     );
     const lines = [
       headlineOf(landed),
-      ...(setAside.length > 0 ? [`  set aside, as new and outside its scope: ${someOf(setAside)}`] : []),
+      ...(setAside.length > 0
+        ? [`  set aside, as scratch, or new and outside its scope: ${someOf(setAside)}`]
+        : []),
       ...(setup
         ? [
             failure
