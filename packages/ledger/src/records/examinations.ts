@@ -37,6 +37,8 @@ export interface Scrutiny {
   readonly latest: Examination;
   /** The names of the doubts that earlier examinations had. */
   readonly raisedBefore: readonly string[];
+  /** How many tests the work had added, at each earlier examination. */
+  readonly addedBefore: readonly { readonly seq: number; readonly added: number }[];
   /** By `doubtKey`: who accepted it. */
   readonly accepted: ReadonlyMap<string, string>;
   /** The doubts that the person was last asked about. */
@@ -62,6 +64,7 @@ export function recordScrutiny(scrutinies: Map<string, Scrutiny>, entry: Entry):
       seq: entry.event.seq,
       latest,
       raisedBefore: [...new Set(names)],
+      addedBefore: earlier ? [...earlier.addedBefore, { seq: earlier.seq, added: earlier.latest.added }] : [],
     });
   }
   const ruling = doubtAccepted.read(entry);

@@ -46,11 +46,19 @@ function gradeOf(plan: Plan, task: Task): [ProofStrength["level"], string] {
   if (doubts.length > 0) return ["weak", "a doubt about it was accepted"];
   if (excused > 0) return ["weak", "it changed what its check asks for"];
   if (hidden > 0) return ["strong", `it passes ${countOf(hidden, "test")} that its author never saw`];
-  if (fixed > 0) return ["strong", needIt(fixed, "existing")];
-  if (added > 0) return ["fair", `${needIt(added, "new")}, written by its own author`];
+  const own = Math.min(fixed, addedByEarlierAttempts(plan, task));
+  if (fixed > own) return ["strong", needIt(fixed - own, "existing")];
+  if (added + own > 0) return ["fair", `${needIt(added + own, "new")}, written by its own author`];
   const unreported = passed === undefined ? "; no test-by-test report" : "";
   return examination?.need_work.length ||
     checks.some((id) => hasBeenSeenToFail(plan, id, declaredCheck(task, id) ?? ""))
     ? ["fair", `its check has been seen to fail${unreported}`]
     : ["weak", `its check has never been seen to fail${unreported}`];
+}
+
+/** After a redo these tests are there before the work, and yet the task wrote them. */
+function addedByEarlierAttempts(plan: Plan, { id }: Task): number {
+  const startSeq = plan.records.attempts.get(id)?.startSeq ?? 0;
+  const earlier = scrutinyOf(plan, id)?.addedBefore.filter(({ seq }) => seq < startSeq) ?? [];
+  return earlier.reduce((sum, { added }) => sum + added, 0);
 }
