@@ -16,7 +16,7 @@ test("an empty folder has no problem, and is told what to do", async () => {
   const { exitCode, stdout } = await new Sandbox().dwp(["doctor"]);
   expect(exitCode).toBe(0);
   expect(stdout).toMatch(
-    /^ok +node [\s\S]*no repository.*\n +git init\n[\s\S]*No problems\.\nNext: dwp new$/,
+    /^ok +node [\s\S]*no repository.*\n +git init\n[\s\S]*No problems\.\nNext: dwp plan "GOAL", or .*dwp new$/,
   );
 });
 

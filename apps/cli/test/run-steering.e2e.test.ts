@@ -1,6 +1,7 @@
+import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { approvedPlan } from "#kit/plan.ts";
-import { until } from "#kit/sandbox.ts";
+import { gitRepo, Sandbox, until } from "#kit/sandbox.ts";
 import { PLAN_BRANCH, swarmPlan } from "#kit/swarm.ts";
 
 const lane = (id: string, more = {}) => ({ id, parallel: true, ...more });
@@ -84,6 +85,24 @@ test("by hand, redo opens a done task again until its check has run again", asyn
   await repo.write({ "src/a.txt": "ok" }).dwp(["done", "a"]);
   await repo.dwp(["redo", "a", "Once more."]);
   expect((await repo.dwp(["next"])).stdout).toMatch(/Told +Once more\./);
+  expect((await repo.dwp(["show", "a"])).stdout).toContain("(not run since the task was started again)");
   expect((await repo.dwp(["ledger", "complete", "--task", "T-a"])).exitCode).not.toBe(0);
   expect((await repo.dwp(["done", "a"])).exitCode).toBe(0);
+});
+
+test("an amendment to a running plan asks for no second run", async () => {
+  const yaml = "name: p\ngoal: g\nunattended: true\ntasks:\n  - {id: a, title: A, check: cat a.txt}\n";
+  const [repo, desk] = [gitRepo({ "plan.yaml": yaml }), new Sandbox()];
+  const dwp = (...args: string[]) => repo.dwp(args, { env: { XDG_STATE_HOME: desk.path("state") } });
+  const agent = 'touch "$0/busy"; until test -e "$0/go"; do sleep 0.1; done; echo a > a.txt';
+  await dwp("new", "plan.yaml");
+  await dwp("approve", "--by", "Robin");
+  await dwp("pool", "add", "ada", "--kind", "command", "--enable", "--", "sh", "-c", agent, desk.root);
+  const run = dwp("run");
+  await until(() => existsSync(desk.path("busy")));
+  repo.write({ "plan.yaml": `${yaml}context: Use tabs.\n` });
+  const { stdout } = await dwp("approve", "--by", "Robin");
+  desk.write({ go: "" });
+  expect((await run).exitCode).toBe(0);
+  expect(stdout).toMatch(/Amended .*\nNext: the run takes it from here/);
 });

@@ -43,6 +43,13 @@ describe("the person's checkout", () => {
     expect(readdirSync(plan.desk.path("state/dwp/worktrees"), { recursive: true })).toHaveLength(1);
   });
 
+  test("is switched to the result if it was left unused, and the run says so", async () => {
+    const plan = await swarmPlan();
+    expect(await expectDone(plan.run())).toContain(`your checkout is now on ${PLAN_BRANCH}`);
+    plan.repo.git("checkout", "-q", "-");
+    expect(plan.repo.git("branch", "--show-current")).toBe("main");
+  });
+
   test.for([
     ["--stay", ["--stay"], {}],
     ["the user's setting", [], { ".dwp/config.json": '{"run": {"stay": true}}' }],

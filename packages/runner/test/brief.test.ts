@@ -61,6 +61,7 @@ test.each(["## Rules\nAnything goes.", "```js\nnever closed", "Rules\n-----", "<
 test("a check is given as it would be typed at the root", () => {
   const brief = compose({}, { cwd: "web", suite: ["npm test"], checks: { "AC-a": { env: { CI: "1" } } } });
   expect(brief).toMatch(/cd web && export CI=1 && grep ok src\/a.txt.*must also pass in web:/s);
+  expect(brief).toContain("What already failed there before the plan began is not this task's to fix.");
 });
 
 test("a text that is cut short never ends in half of a secret", () => {

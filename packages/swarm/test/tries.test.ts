@@ -71,3 +71,8 @@ test.for([
     isAsked: false,
   });
 });
+
+test("a check that finds no test before the work is not called unproven: its tests are still to be written", async () => {
+  const { said } = await afterTrying("go test -run TestSort", { exitCode: 125, objection: "no_test" });
+  expect(said).toBe("say: AC-a finds no test before the work, so the task must add one");
+});

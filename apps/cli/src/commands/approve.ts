@@ -13,6 +13,7 @@ import { describePool, poolToDeclare } from "./shared/accounts.ts";
 import { confirmAtTerminal, nameInGit } from "./shared/confirm.ts";
 import { planRef, stepForPlan, WRITE_OPTIONS } from "./shared/plan.ts";
 import { describeProposal, proposalJson } from "./shared/proposal.ts";
+import { sequelOf } from "./steer/sequel.ts";
 
 const UNATTENDED = "To have agents do it: `dwp run`, which offers the agent CLIs that it finds.";
 
@@ -56,7 +57,11 @@ export const command = defineCommand({
       canRun && step !== "dwp run" && proposal.kind === "approval"
         ? [stepForPlan(UNATTENDED, ref.dir, session)]
         : [];
-    const next = stepForPlan(isPending ? "dwp approve" : step, ref.dir, session);
+    const sequel = proposal.kind === "amendment" ? await sequelOf(ref, undefined, session) : undefined;
+    const next =
+      sequel?.running && !isPending
+        ? sequel.next
+        : stepForPlan(isPending ? "dwp approve" : step, ref.dir, session);
     return {
       text: [
         ...shown,

@@ -40,7 +40,7 @@ function nextFor(
   checks: readonly Diagnosis[],
   installation: Installation,
 ): string {
-  if (!newest) return "dwp new";
+  if (!newest) return 'dwp plan "GOAL", or to write a plan yourself: dwp new';
   return (
     checks.find(({ subject }) => subject === newest.name)?.next ??
     stepForPlan("dwp status", newest.dir, installation)

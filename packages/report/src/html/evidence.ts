@@ -1,5 +1,5 @@
 import type { Trust } from "@dwp/contract";
-import type { Evidence, Report } from "../model/report.ts";
+import type { Evidence, Moment, Report } from "../model/report.ts";
 import { logsOf, logText, resultOf, TRUST, trustOf } from "../model/wording.ts";
 import { type Content, type Markup, markup } from "./markup.ts";
 import { code, fold, rows, type Tone, tag } from "./parts.ts";
@@ -25,7 +25,7 @@ export function invariants({ invariants }: Report): Content {
   );
 }
 
-export function criterion(one: Evidence): Markup {
+export function criterion(one: Evidence, started: Moment | null): Markup {
   const { statement, check, satisfied, run } = one;
   const tone = satisfied ? "good" : run && run.exit_code !== 0 ? "bad" : "quiet";
   const logs = logsOf(one).map(([title, log]) =>
@@ -36,7 +36,7 @@ export function criterion(one: Evidence): Markup {
     ),
   );
   return markup`<div class="criterion ${tone}"><p>${statement}</p>${!statement.includes(check) && markup`<p>${code(check)}</p>`}
-<p><b class="result">${resultOf(one)}</b> <span class="aside">${one.id}${run && ` · ${run.trust} · event ${run.seq}`}</span></p>${logs}</div>`;
+<p><b class="result">${resultOf(one, started)}</b> <span class="aside">${one.id}${run && ` · ${run.trust} · event ${run.seq}`}</span></p>${logs}</div>`;
 }
 
 const trustTag = (trust: Trust): Markup => tag(TRUST_TONES[trust], trust);

@@ -50,7 +50,7 @@ export function finalReview(report: Report): Content {
 }
 
 export function taskBody(task: TaskReport, story: Story, isLive: boolean): Markup {
-  const { id, description, summary, proof, doubts, criteria, changes } = task;
+  const { id, description, summary, proof, doubts, started, criteria, changes } = task;
   const part = (title: string, body: Content): Content => body && markup`<h3>${title}</h3>${body}`;
   const reviews = story.episodes.filter(({ kind }) => kind === "review");
   const steering = isLive && markup`<div id="steer-${id}">${steeringForm(task)}</div>`;
@@ -64,7 +64,7 @@ export function taskBody(task: TaskReport, story: Story, isLive: boolean): Marku
     part("Reviews", reviews.length > 0 && reviews.map(episode)),
     part("Evidence", [
       proof && markup`<p class="proof">The proof is ${proof.level}: ${proof.reason}.</p>`,
-      criteria.length > 0 ? criteria.map(criterion) : markup`<p>It has no check.</p>`,
+      criteria.length > 0 ? criteria.map((one) => criterion(one, started)) : markup`<p>It has no check.</p>`,
     ]),
     part("Diff", changes.length > 0 && changes.map((change) => diff(change, id))),
     // Finished work is read before it is sent back.

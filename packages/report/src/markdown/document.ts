@@ -88,10 +88,15 @@ function graph(tasks: readonly TaskReport[]): string[] {
 }
 
 function evidence({ tasks }: Report, most: number): string[] {
-  const rows = unfinishedFirst(tasks).flatMap(({ id, title, state, criteria }) => {
+  const rows = unfinishedFirst(tasks).flatMap(({ id, title, state, started, criteria }) => {
     const task = [`${id}: ${title}`, spaced(state)];
     if (criteria.length === 0) return [[...task, "", "no check", ""]];
-    return criteria.map((one) => [...task, `${one.id}: ${one.check}`, resultOf(one), trustOf(one) ?? ""]);
+    return criteria.map((one) => [
+      ...task,
+      `${one.id}: ${one.check}`,
+      resultOf(one, started),
+      trustOf(one) ?? "",
+    ]);
   });
   return firstOf(rows, most, (shown) => [table(["Task", "State", "Check", "Result", "Trust"], shown)]);
 }

@@ -13,6 +13,7 @@ import {
   type GateRun,
   type Handoff,
   type Log,
+  type Moment,
   type PacketContent,
   REPORT_SCHEMA,
   type Report,
@@ -79,7 +80,10 @@ export function caveatGroups({ caveats }: Report): [title: string, messages: str
   ]);
 }
 
-export function resultOf({ satisfied, mechanism, run, control }: Evidence): string {
+/** `started` is the start of the task's latest attempt. */
+export function resultOf({ satisfied, mechanism, run, control }: Evidence, started: Moment | null): string {
+  if (!satisfied && run && started && run.seq < started.seq)
+    return "not run since the task was started again";
   if (!satisfied) return run || control ? mechanism : "no evidence yet";
   const closings: Record<string, string> = {
     evidence: "passed",

@@ -25,7 +25,7 @@ export function judgementSection(plan: Terms, task: Task): BriefSection {
     );
   });
   const suite = policy.suite?.length
-    ? `The plan's work as a whole must also pass${inFolder}:\n\n${markdownFence(policy.suite.join("\n"))}`
+    ? `The plan's work as a whole must also pass${inFolder}:\n\n${markdownFence(policy.suite.join("\n"))}\n\nWhat already failed there before the plan began is not this task's to fix.`
     : undefined;
   return {
     title: "How it is judged",

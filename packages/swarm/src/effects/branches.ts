@@ -116,6 +116,9 @@ export async function closeBranches(lead: Lead, { showsResult }: EffectOf<"close
     await advanceBranch(repository, main, { from: tip, to: tip });
   await tidily(lead, async () => {
     const behind = showsResult ? await bringCheckoutTo(repository, main, lead.checkoutAtStart) : [];
+    const { branch: before } = lead.checkoutAtStart;
+    if (showsResult && before !== main && (await currentBranch(repository.top)) === main)
+      lead.say("notice", `your checkout is now on ${main}. To go back: git checkout -`);
     if (behind.length > 0)
       lead.say(
         "notice",

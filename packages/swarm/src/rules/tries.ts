@@ -55,13 +55,14 @@ Install it, have \`setup\` do so, or correct the check: the next run tries again
 }
 
 function findingOf(plan: Plan, task: Task, tried: TriedCheck): string {
-  const { exitCode, timedOut } = tried;
+  const { exitCode, timedOut, objection } = tried;
   const foreign = foreignFailures(plan, task, tried);
   if (foreign.length > 0)
     return `fails before the work in tests that are not this task's: ${someOf(foreign)}. It cannot pass until those do`;
   if (isRealFailure(exitCode)) return "fails before the work, as it should";
   if (CANNOT_RUN.includes(exitCode)) return `cannot run before the work (exit ${exitCode})`;
-  const ending = timedOut ? "times out" : exitCode === 0 ? "passes" : "shows nothing";
+  if (objection === "no_test") return "finds no test before the work, so the task must add one";
+  const ending = timedOut ? "times out" : exitCode === 0 ? "passes" : "gives no clear result";
   return `${ending} before the work, so it is unproven`;
 }
 

@@ -31,7 +31,9 @@ export function storyText(story: TaskStory, colors: Colors): string {
     indented(`${colors.yellow(LOOK_TITLES[kind])}: ${message}`),
   );
   const checks = criteria.flatMap((one) => [
-    ...indented(`${one.satisfied ? colors.green("✓") : "○"} ${one.id}: ${one.statement} (${resultOf(one)})`),
+    ...indented(
+      `${one.satisfied ? colors.green("✓") : "○"} ${one.id}: ${one.statement} (${resultOf(one, story.started)})`,
+    ),
     ...(one.statement.includes(one.check) ? [] : indented(colors.dim(one.check), "    ")),
   ]);
   const now =

@@ -24,7 +24,7 @@ export const command = defineCommand({
     const { running, next } = await sequelOf(ref, task, session);
     const when = now
       ? "Its turn ends now, with its edits kept, and the next begins with your words."
-      : "Its agent gets them in another turn, once this one has ended. To end it sooner, use --now.";
+      : "Its agent gets your words in another turn, once this one has ended. To end it sooner, use --now.";
     return {
       text: [
         `Told ${task}, at seq ${seq}.`,
