@@ -22,7 +22,8 @@ const PURE = ["@dwp/wire", "@dwp/contract", "@dwp/resources"];
 const IO_MODULE = /^(node:(?!crypto$)|@dwp\/io|execa)/;
 const IO_GLOBAL = /\bprocess\.\w|\bfetch\(|\bDate\.now\(|\bnew Date\(\)|\bMath\.random\(|\bsetTimeout\(/g;
 const IMPORT = /^(?:import |(?:import|export) [^;"`=(]*? from )"([^"]+)"|\bimport\(\s*"([^"]+)"\s*\)/gm;
-const RECORDS_READ = /[\w)]\??\.records\b|\{[^{}]*\brecords\b[^{}]*\}(: Plan\b| = plan\b)/;
+const RECORDS_READ =
+  /[\w)]\??\.records\b|\(\{ records\b|\brecords: \{|\["records"\]|\{[^{}]*\brecords\b[^{}]*\}(: Plan\b| = plan\b)/;
 const TEMPLATE_LITERAL = /^[^`\n]*`[^`\n]*\n[^`]*`;$/gm;
 
 const packages = ["packages", "apps"]

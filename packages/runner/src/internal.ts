@@ -15,13 +15,13 @@ export { stopRun } from "./runs/watch.ts";
 export { pendingDiff } from "./work/diff.ts";
 export { type Integration, integrate } from "./work/integrate.ts";
 export {
+  diskUsageText,
   findLeftovers,
   type JudgedLeftover,
   judgeLeftovers,
   type KeptFor,
   type PlanLeftovers,
   removeLeftovers,
-  sizeText,
 } from "./work/leftovers.ts";
 export { refreshTermsOf } from "./work/refresh.ts";
 export { boundsOf, inScopeOf, scopeRefusal } from "./work/scope.ts";

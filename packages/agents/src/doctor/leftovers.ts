@@ -1,4 +1,4 @@
-import { findLeftovers, type PlanLeftovers, sizeText } from "@dwp/runner/internal";
+import { diskUsageText, findLeftovers, type PlanLeftovers } from "@dwp/runner/internal";
 import { countOf } from "@dwp/wire";
 import type { Installation } from "../setup/launcher.ts";
 import { type Diagnosis, ok, warning } from "./diagnosis.ts";
@@ -19,8 +19,8 @@ function describe({ shelf, leftovers }: PlanLeftovers): string {
   );
   const parts = [
     refs.length > 0 && countOf(refs.length, "ref"),
-    workspaces.length > 0 && `${countOf(workspaces.length, "workspace")} of ${sizeText(workspaces)}`,
-    aside.length > 0 && `${sizeText(aside)} of files that were set aside`,
+    workspaces.length > 0 && `${countOf(workspaces.length, "workspace")} of ${diskUsageText(workspaces)}`,
+    aside.length > 0 && `${diskUsageText(aside)} of files that were set aside`,
   ];
   const where = refs.length < leftovers.length ? `, in ${shelf.dir}` : "";
   return `${shelf.plan}: ${parts.filter(Boolean).join(", ")}${where}`;

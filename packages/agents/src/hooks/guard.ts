@@ -18,12 +18,11 @@ export async function onGuard(request: HookRequest): Promise<string | undefined>
 async function humansBlockerLiftedBy(line: string, request: HookRequest): Promise<string | undefined> {
   const verb = verbIn(line, ["ledger unblock"]);
   if (verb === undefined) return undefined;
-  const [{ hookCallOf }, { unfinishedPlans }] = await Promise.all([
+  const [{ hookCallOf }, { unfinishedPlans }, { blockerOf }] = await Promise.all([
     import("./call.ts"),
     import("./plans.ts"),
+    import("@dwp/ledger/queries"),
   ]);
-  const blockers = unfinishedPlans(hookCallOf(request).session).flatMap(
-    ({ records }) => records.blocker ?? [],
-  );
+  const blockers = unfinishedPlans(hookCallOf(request).session).flatMap((plan) => blockerOf(plan) ?? []);
   return blockers.some(({ resolver }) => resolver !== "lead") ? verb : undefined;
 }

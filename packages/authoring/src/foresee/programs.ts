@@ -1,7 +1,6 @@
 /* Commands that will not start: no folder to run in, no such program, no such script. */
-import { accessSync, constants } from "node:fs";
 import { delimiter, join, posix, resolve } from "node:path";
-import { isFile, readText } from "@dwp/io";
+import { isFile, isProgram, readText } from "@dwp/io";
 import { isJsonObject } from "@dwp/wire";
 import { parseIfValid } from "@dwp/wire/schema";
 import type { PlanCommand } from "../compile/commands.ts";
@@ -40,7 +39,7 @@ export function whyItCannotStart(command: PlanCommand, site: Site): string | und
 }
 
 export function isInstalled(program: string, { PATH = "" }: NodeJS.ProcessEnv): boolean {
-  return PATH.split(delimiter).some((folder) => isRunnable(join(folder, program)));
+  return PATH.split(delimiter).some((folder) => isProgram(join(folder, program)));
 }
 
 function missingFile({ program, args, folder }: Step, site: Site): string | undefined {
@@ -54,7 +53,7 @@ function missingFile({ program, args, folder }: Step, site: Site): string | unde
   if (!mayExist(site, path))
     return `${path} is not there, and no task may make it; correct the path, or add it to a task's \`touches\``;
   const file = resolve(site.root, path);
-  return named === program && isFile(file) && !isRunnable(file) && !mayChange(site, path)
+  return named === program && isFile(file) && !isProgram(file) && !mayChange(site, path)
     ? `${path} is not executable; run \`chmod +x\` on it and commit that`
     : undefined;
 }
@@ -87,13 +86,4 @@ function missingScript({ program, args, folder }: Step, site: Site): string | un
   return names.includes(name)
     ? undefined
     : `${manifest} has no script "${name}", and no task may add one${didYouMean(name, names)}`;
-}
-
-function isRunnable(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return isFile(file);
-  } catch {
-    return false;
-  }
 }

@@ -10,8 +10,10 @@ export { landingOf, landingsOf } from "../records/landings.ts";
 export {
   amendmentsInForce,
   approvalsOf,
+  askedStopOf,
   attemptOf,
   baseOf,
+  blockerOf,
   controlPairsOf,
   criticalReviewOf,
   declaredPoolOf,
@@ -30,12 +32,19 @@ export {
   toldOf,
   wasApproved,
 } from "../records/queries.ts";
-export type { Attempt, Run } from "../records/types.ts";
+export type { AskedStop, Attempt, Run } from "../records/types.ts";
 export { type Circumstance, isCircumstance, isRealFailure, REVIEW_STATES } from "../records/vocabulary.ts";
 export { closureOf } from "../rules/closure.ts";
 export { openDoubts, scrutinyOf } from "../rules/doubts.ts";
 export { type InvariantStanding, invariantStandings } from "../rules/invariants.ts";
 export { declaredCheck, findIntent, findTask, type Intent, liveApproval } from "../rules/preconditions.ts";
-export { isTaskDone, mergesOfDoneTasks, openDelegations, openPrerequisites } from "../rules/task-state.ts";
+export {
+  doneTasks,
+  isTaskDone,
+  mergesOfDoneTasks,
+  openDelegations,
+  openPrerequisites,
+  openTasks,
+} from "../rules/task-state.ts";
 export { standingCompletion } from "../rules/window.ts";
 export { type IndexedRun, indexedRuns, lostRuns } from "../verbs/evidence-index.ts";

@@ -6,7 +6,9 @@ import type { HiddenTests } from "./hidden-tests.ts";
 import type {
   AmendmentRecord,
   Approval,
+  AskedStop,
   Attempt,
+  Blocker,
   DeclaredPool,
   DelegationRecord,
   Escalation,
@@ -108,11 +110,21 @@ export function latestDelegationOf({ records }: Recorded, taskId: string): Deleg
 }
 
 /** What the person has told the task's agents, oldest first. */
-export function toldOf({ records }: Recorded, taskId: string): readonly Told[] | undefined {
-  return records.told.get(taskId);
+export function toldOf({ records }: Partial<Recorded>, taskId: string): readonly Told[] | undefined {
+  return records?.told.get(taskId);
 }
 
-/** The newest review of the whole plan. */
+/** The newest request to stop the run, whichever run it was meant for. */
+export function askedStopOf({ records }: Recorded): AskedStop | undefined {
+  return records.stop;
+}
+
+/** Only a v8 plan can have one. */
+export function blockerOf({ records }: Recorded): Blocker | undefined {
+  return records.blocker;
+}
+
+/** The newest review, of the whole plan or of one task's diff. */
 export function reviewOf({ records }: Recorded): RecordedReview | undefined {
   return records.review;
 }

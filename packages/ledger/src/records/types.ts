@@ -43,7 +43,7 @@ export interface Records {
   /** By task, oldest first: what the person has told its agents. */
   readonly told: Map<string, readonly Told[]>;
   /** The newest request to stop the run. */
-  stop?: { readonly seq: number; readonly by: Actor; readonly now: boolean };
+  stop?: AskedStop;
   review?: RecordedReview;
   /** The newest critical review of the whole plan, until a clean one follows it. */
   critical?: RecordedReview;
@@ -53,6 +53,13 @@ export interface Records {
   /** The commit at which the plan's first task started, or the one that it has taken in after a failed landing. */
   base?: string;
   lastStartSeq?: number;
+}
+
+export interface AskedStop {
+  readonly seq: number;
+  readonly by: Actor;
+  /** The turns that are under way are not waited for. */
+  readonly now: boolean;
 }
 
 export interface Told {

@@ -16,10 +16,20 @@ export function isTaskDone(plan: Plan, task: Task): boolean {
   return closuresOf(plan, task).every(({ satisfied }) => satisfied);
 }
 
+/** In contract order. */
+export function doneTasks(plan: Plan): Task[] {
+  return plan.contract.tasks.filter((task) => isTaskDone(plan, task));
+}
+
+/** Those that are not done, in contract order. */
+export function openTasks(plan: Plan): Task[] {
+  return plan.contract.tasks.filter((task) => !isTaskDone(plan, task));
+}
+
 /** Every task's state, in contract order. */
 export function taskStates(plan: Plan): Map<string, TaskState> {
   const { tasks } = plan.contract;
-  const done = new Set(tasks.filter((task) => isTaskDone(plan, task)).map(({ id }) => id));
+  const done = new Set(doneTasks(plan).map(({ id }) => id));
   const blocked = new Set(openEscalations(plan).map(({ task }) => task));
   const stateOf = ({ id, prerequisites }: Task): TaskState => {
     if (done.has(id)) return "done";

@@ -4,7 +4,7 @@ import { defineStatement } from "@dwp/journal/internal";
 import { closuresOf, type Plan } from "@dwp/ledger";
 import { type ExportManifest, findEvidenceInside, isRedactedCopy } from "@dwp/ledger/folder";
 import { checkTried } from "@dwp/ledger/internal";
-import { isTaskDone, type Run } from "@dwp/ledger/queries";
+import { doneTasks, type Run } from "@dwp/ledger/queries";
 import * as z from "zod/mini";
 import { type Finding, type Note, RESTORE } from "./finding.ts";
 
@@ -87,7 +87,7 @@ export function auditLogs(dir: string, exported?: ExportManifest): LogAudit {
 /** The runs and pairs on which a done task rests, by seq. */
 function closingEvidence(plan: Plan): Map<number, { task: string; run?: Run }> {
   const evidence = new Map<number, { task: string; run?: Run }>();
-  for (const task of plan.contract.tasks.filter((task) => isTaskDone(plan, task))) {
+  for (const task of doneTasks(plan)) {
     for (const { run, pair } of closuresOf(plan, task)) {
       if (run) evidence.set(run.seq, { task: task.id, run });
       if (pair) evidence.set(pair.seq, { task: task.id });

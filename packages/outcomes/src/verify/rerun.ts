@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { closuresOf, type Plan, type PlanRef } from "@dwp/ledger";
 import { checkKey, interrupted, runCheck } from "@dwp/ledger/internal";
-import { baseOf, invariantStandings, isTaskDone, suiteAtStartOf } from "@dwp/ledger/queries";
+import { baseOf, doneTasks, invariantStandings, suiteAtStartOf } from "@dwp/ledger/queries";
 import { checksRefusal, executionRefusal, gateCommand } from "@dwp/ledger/rules";
 import { Refusal, someOf } from "@dwp/wire";
 import { checkOf, type NamedCheck, runKeyOf, settingsOf, suiteOf } from "../named-checks.ts";
@@ -70,7 +70,7 @@ export async function rerunChecks(
 
 /** The checks of each done task, in their order, and then each invariant's. */
 export function rerunGroups(plan: Plan): NamedCheck[][] {
-  const done = plan.contract.tasks.filter((task) => isTaskDone(plan, task));
+  const done = doneTasks(plan);
   const gates = done.map((task) =>
     closuresOf(plan, task).flatMap(({ run, criterion }) =>
       run?.trust === "observed" ? checkOf(task, criterion) : [],

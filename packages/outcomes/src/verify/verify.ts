@@ -3,7 +3,7 @@ import type { Entry } from "@dwp/journal";
 import { caveatsOf, openPlan, type Plan, type PlanRef } from "@dwp/ledger";
 import { folderRefusal, readExportManifest } from "@dwp/ledger/folder";
 import { mergesFold, openPlanCriteria, planCriterionStep } from "@dwp/ledger/internal";
-import { contractRevisions, criticalReviewOf, indexedRuns, isTaskDone } from "@dwp/ledger/queries";
+import { blockerOf, contractRevisions, criticalReviewOf, indexedRuns, openTasks } from "@dwp/ledger/queries";
 import { countOf, orRefusal, orThrow, Refusal, someOf } from "@dwp/wire";
 import { chainFindings, manifestFindings } from "./contracts.ts";
 import { exportFindings } from "./exported.ts";
@@ -59,7 +59,7 @@ export async function verifyWith(
   }
 
   const { plan, notes } = audit;
-  const open = plan.contract.tasks.filter((task) => !isTaskDone(plan, task)).map(({ id }) => id);
+  const open = openTasks(plan).map(({ id }) => id);
   const rerun = options.rerun ? await rerunChecks(ref, plan, options, run) : { reruns: [], findings: [] };
   const all = [
     ...audit.findings,
@@ -120,7 +120,8 @@ function auditRecords(ref: PlanRef): Audit {
   return { plan, findings, notes, isExport: isReferenceExport || exported?.last_seq !== undefined };
 }
 
-function blockerNotes({ records: { blocker } }: Plan): Note[] {
+function blockerNotes(plan: Plan): Note[] {
+  const blocker = blockerOf(plan);
   if (!blocker) return [];
   const { task, resolver = "human" } = blocker;
   return [{ kind: "blocked", task, message: `blocked: ${task} (${blocker.class}, resolver ${resolver})` }];

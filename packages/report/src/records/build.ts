@@ -1,6 +1,6 @@
 import { delegationFold } from "@dwp/delegation";
 import { openPlan, type Plan, type PlanRef } from "@dwp/ledger";
-import { invariantStandings, liveApproval } from "@dwp/ledger/queries";
+import { invariantStandings, lastStartSeqOf, liveApproval, reviewOf } from "@dwp/ledger/queries";
 import { envOf } from "@dwp/ledger/rules";
 import { type Note, verifyPlan } from "@dwp/outcomes";
 import { resourceFold } from "@dwp/resources";
@@ -88,7 +88,8 @@ function invariantsOf(plan: Plan): Invariant[] {
 }
 
 /** A missing or outdated review is a caveat, so that nobody takes it for a clean one. */
-function reviewCaveats({ records: { review, lastStartSeq = 0 } }: Plan, { complete }: PlanSummary): Note[] {
+function reviewCaveats(plan: Plan, { complete }: PlanSummary): Note[] {
+  const [review, lastStartSeq = 0] = [reviewOf(plan), lastStartSeqOf(plan)];
   const caveat = (message: string): Note[] => [{ kind: "review", message }];
   if (!review) return complete ? caveat("no review of the work is on record") : [];
   if (review.state !== "clean")

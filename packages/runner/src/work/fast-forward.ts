@@ -3,7 +3,7 @@ import { gitComplaint } from "@dwp/io/internal";
 import { Refusal, someOf } from "@dwp/wire";
 
 /** Moves a checkout forward. Git keeps edits to other files, staged or not, and changes nothing if one is in the way. */
-export async function fastForward(root: string, commit: string): Promise<Refusal | undefined> {
+export async function fastForwardCheckout(root: string, commit: string): Promise<Refusal | undefined> {
   try {
     const flags = [
       "--ff-only",

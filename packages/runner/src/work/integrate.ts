@@ -11,7 +11,7 @@ import { approvalRefusal, confinementOf, envOf } from "@dwp/ledger/rules";
 import { denied, orThrow, Refusal, someOf } from "@dwp/wire";
 import { type Captured, openRepository } from "@dwp/workspace";
 import { commitAt, isManifest, mergeWork, runSetup } from "@dwp/workspace/internal";
-import { fastForward } from "./fast-forward.ts";
+import { fastForwardCheckout } from "./fast-forward.ts";
 import { scopeRefusal } from "./scope.ts";
 import { leftOutRecords, markersRefusal, messagesOf, TRAILER, withheldRefusal } from "./terms.ts";
 import { captureRun } from "./worktree.ts";
@@ -98,7 +98,7 @@ async function mergeOnce(
   const refusal =
     approvalRefusal(plan, "denied") ??
     scopeRefusal(plan, task, merge.files) ??
-    (await fastForward(plan.root, merge.commit));
+    (await fastForwardCheckout(plan.root, merge.commit));
   if (refusal) return refusal;
   record(merge.commit);
   return { outcome: "merged", ...merge };

@@ -99,7 +99,7 @@ export async function removeLeftovers(
   return saved;
 }
 
-export function sizeText(leftovers: readonly Leftover[]): string {
+export function diskUsageText(leftovers: readonly Leftover[]): string {
   const mebibytes = leftovers.reduce((sum, one) => sum + (one.kind === "ref" ? 0 : one.bytes), 0) / 1024 ** 2;
   if (mebibytes < 1) return `${Math.ceil(mebibytes * 1024)} KiB`;
   return mebibytes < 1024 ? `${mebibytes.toFixed(1)} MiB` : `${(mebibytes / 1024).toFixed(1)} GiB`;

@@ -2,7 +2,7 @@
 import { PassThrough } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isProcessAlive, processStartMark, runProcess } from "@dwp/io/process";
-import { isTaskDone } from "@dwp/ledger/queries";
+import { doneTasks } from "@dwp/ledger/queries";
 import type { Question } from "@dwp/mail/internal";
 import { detachedLog, noteDeputy } from "@dwp/succession/internal";
 import { type Lead, readPlan } from "../context.ts";
@@ -33,7 +33,7 @@ export class DetachedDuties {
   async assume(term: Term): Promise<Question | undefined> {
     const { ref, leadership } = term;
     const plan = readPlan(ref);
-    const tasksDone = plan.contract.tasks.filter((task) => isTaskDone(plan, task)).length;
+    const tasksDone = doneTasks(plan).length;
     const { lead: last, number } = this.orders;
     const crashed = leadership.change.via === "takeover" ? last : undefined;
     // A lead that hung would otherwise stay for ever, with its agents. Its lifeline ends those.

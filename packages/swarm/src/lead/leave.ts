@@ -4,7 +4,7 @@ import { staysInCheckout } from "@dwp/config";
 import { writePacket } from "@dwp/handoff";
 import { tryRecordTrail } from "@dwp/handoff/internal";
 import { type Plan, projectSnapshot } from "@dwp/ledger";
-import { isTaskDone, startedTaskIds } from "@dwp/ledger/queries";
+import { doneTasks, startedTaskIds } from "@dwp/ledger/queries";
 import { awaitedBy, LEAD } from "@dwp/mail/internal";
 import { branchOf, standInOf, stateOfBranch } from "@dwp/workspace/internal";
 import { type Lead, readPlan } from "../context.ts";
@@ -47,7 +47,7 @@ export async function release({ leadership, ref }: Pick<Lead, "leadership" | "re
 
 async function writeLeadPacket({ ref, leadership, store, options }: Lead, plan: Plan): Promise<void> {
   const { name, epoch } = leadership.caller;
-  const done = plan.contract.tasks.filter((task) => isTaskDone(plan, task)).map(({ id }) => id);
+  const done = doneTasks(plan).map(({ id }) => id);
   const lanes = startedTaskIds(plan)
     .filter((task) => !done.includes(task))
     .map((task) => ({

@@ -10,7 +10,7 @@ import { sandboxRefusal } from "@dwp/io/process";
 import { locatePlan, type Plan, type PlanRef } from "@dwp/ledger";
 import { closedRefusal } from "@dwp/ledger/folder";
 import { isLeadsRun } from "@dwp/ledger/internal";
-import { contractRevisions, isTaskDone, landingOf } from "@dwp/ledger/queries";
+import { contractRevisions, landingOf, openTasks } from "@dwp/ledger/queries";
 import {
   approvalRefusal,
   depthRefusal,
@@ -96,10 +96,6 @@ async function checkPlan(ref: PlanRef, options: RunOptions, cluster?: Store): Pr
     ...(await unseenWork(plan, checkout)),
   ];
   return { plan, abilities, host, staff, checkout, notices };
-}
-
-function openTasks(plan: Plan): Task[] {
-  return plan.contract.tasks.filter((task) => !isTaskDone(plan, task));
 }
 
 /** A child's obstacle stops only its own task, and may be gone by that task's turn. */

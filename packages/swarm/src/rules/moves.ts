@@ -5,7 +5,7 @@ import type { Abilities } from "@dwp/config";
 import type { Task } from "@dwp/contract";
 import { surfacesOverlap } from "@dwp/io";
 import { isPlanComplete, openEscalations } from "@dwp/ledger";
-import { hasStarted, isCircumstance } from "@dwp/ledger/queries";
+import { type AskedStop, hasStarted, isCircumstance } from "@dwp/ledger/queries";
 import type { Question } from "@dwp/mail/internal";
 import { NoAccount } from "@dwp/pool";
 import { admitDispatch } from "@dwp/resources";
@@ -21,7 +21,7 @@ import { isFinalReviewDue, isTaskReviewDue } from "./reviews.ts";
 import { unconcludedRuns, wasSerial } from "./runs.ts";
 import { budgetOf } from "./setbacks.ts";
 import { hasReviewer, placeOf, reviewerFor, type Staff, writerFor } from "./staffing.ts";
-import { needOfStop, type Stop } from "./steering.ts";
+import { needOfStop } from "./steering.ts";
 import { hasAgent, type Lane, laneTakenBy, ownerOf, runsChecks, type Step } from "./step.ts";
 import { suiteStep } from "./suite.ts";
 import { REVIEW_TOPIC } from "./topics.ts";
@@ -33,7 +33,7 @@ export interface Situation extends QueueState {
   /** By a step's owner: why its last step could not go ahead. A hold lasts until another step has got somewhere. */
   readonly holds: ReadonlyMap<string, Question>;
   /** The person's request to stop this run. */
-  readonly stop?: Stop;
+  readonly stop?: AskedStop;
   readonly staff: Staff;
   readonly abilities: Abilities;
   /** The successors that are standing by, in order. */

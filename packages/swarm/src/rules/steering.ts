@@ -1,18 +1,19 @@
 /* What a lead does about the person's `tell` and `stop`. */
+
 import { openEscalations, type Plan } from "@dwp/ledger";
+import { type AskedStop, askedStopOf } from "@dwp/ledger/queries";
 import { type Question, STOP_TOPIC } from "@dwp/mail/internal";
 import { type Effect, record, say } from "./effects.ts";
 import { circumstance } from "./needs.ts";
 import { briefedAt, progressOf } from "./progress.ts";
 
-export type Stop = NonNullable<Plan["records"]["stop"]>;
-
 /** A stop from before this lead was started was meant for another. */
-export function stopOfRun({ records: { stop } }: Plan, startedAtSeq: number): Stop | undefined {
+export function stopOfRun(plan: Plan, startedAtSeq: number): AskedStop | undefined {
+  const stop = askedStopOf(plan);
   return stop && stop.seq >= startedAtSeq ? stop : undefined;
 }
 
-export function needOfStop({ by }: Stop): Question {
+export function needOfStop({ by }: AskedStop): Question {
   const need = {
     message: `${by.identity} stopped the run.`,
     next: "The work so far is kept, and the next run goes on from it.",

@@ -39,17 +39,20 @@ export const clean = defineCommand({
     "dry-run": { help: "list them, and remove nothing" },
   },
   async run(options, session, [named = options.plan]) {
-    const { findLeftovers, judgeLeftovers, removeLeftovers, sizeText } = await import("@dwp/runner/internal");
+    const { findLeftovers, judgeLeftovers, removeLeftovers, diskUsageText } = await import(
+      "@dwp/runner/internal"
+    );
     const only = named === undefined ? undefined : basename(planRef({ plan: named }, session).dir);
     const judged: JudgedLeftover[] = [];
     for (const found of await findLeftovers(session, only)) judged.push(...(await judgeLeftovers(found)));
     const listing = judged.map(({ leftover, keptFor }) => {
-      const what = leftover.kind === "ref" ? leftover.name : `${leftover.name} (${sizeText([leftover])})`;
+      const what =
+        leftover.kind === "ref" ? leftover.name : `${leftover.name} (${diskUsageText([leftover])})`;
       return keptFor ? `keep    ${what}: ${REASONS[keptFor]}` : `remove  ${what}`;
     });
     const going = judged.flatMap(({ leftover, keptFor }) => (keptFor ? [] : leftover));
     const refs = going.filter(({ kind }) => kind === "ref").length;
-    const tally = `${countOf(going.length - refs, "workspace")} (${sizeText(going)}) and ${countOf(refs, "ref")}`;
+    const tally = `${countOf(going.length - refs, "workspace")} (${diskUsageText(going)}) and ${countOf(refs, "ref")}`;
 
     const removes = going.length > 0 && !options["dry-run"];
     const wasShown =
