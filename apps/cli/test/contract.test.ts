@@ -76,6 +76,6 @@ test("schema validate picks the schema from each value, and names the line", asy
 
 test("schema print gives a name's newest generation, and refuses one that it lacks", async () => {
   const box = new Sandbox();
-  expect((await box.json(["schema", "print", "plan-contract"])).$id).toMatch(/plan-contract\/v7.json$/);
+  expect((await box.json(["schema", "print", "plan-contract"])).$id).toMatch(/plan-contract\/v8.json$/);
   expect((await box.dwp(["schema", "print", "plan-contract/v9"])).exitCode).toBe(2);
 });

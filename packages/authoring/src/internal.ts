@@ -9,4 +9,4 @@ export { readLink } from "./folder/link.ts";
 export { createPlanFile, fileTaken, type Preview, previewEdit, previewPlan } from "./folder/preview.ts";
 export { planToApprove } from "./folder/propose.ts";
 export { proposeWidening, type WideningProposal, widen } from "./folder/widen.ts";
-export { type ProjectCommands, projectCommands, type Suggestion, suiteOf } from "./project/commands.ts";
+export { type ProjectCommands, projectCommands, suiteOf } from "./project/commands.ts";

@@ -79,6 +79,7 @@ function evidenceItem(evidence: ContextManifest["evidence"][number]): string {
   return `seq ${seq} for ${criterion} (${trust}) — ${path}${resolves ? "" : " (MISSING ON DISK)"}`;
 }
 
+/** @public */
 export function deadEndItem({ seq, kind, aged_out, cause, ...facts }: DeadEnd): string {
   const { command, exit_code, subject, reason, criterion } = facts;
   const what = command ? `${command} exited ${exit_code}` : subject ? `${subject}: ${reason}` : criterion;

@@ -4,7 +4,7 @@ export { reinstructedTasks } from "./changes.ts";
 export { checkAsTyped, folderOfCheck } from "./check-place.ts";
 export { stamped } from "./identity.ts";
 export { lintContract } from "./lint.ts";
-export { followsManifest, isLockedBy, LOCKFILES, type Lockfile, lockfileAt } from "./lockfiles.ts";
+export { followsManifest, isLockedBy, lockfileAt } from "./lockfiles.ts";
 export { withDependants } from "./lookup.ts";
 export { perContract } from "./per-contract.ts";
 export { policyDependency } from "./policy.ts";

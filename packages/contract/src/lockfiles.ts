@@ -16,7 +16,7 @@ export interface Lockfile {
 const NODE = ["package.json"];
 const PYTHON = ["pyproject.toml"];
 
-export const LOCKFILES: readonly Lockfile[] = [
+const LOCKFILES: readonly Lockfile[] = [
   workspace(
     "pnpm-lock.yaml",
     [...NODE, "pnpm-workspace.yaml"],

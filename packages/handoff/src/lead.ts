@@ -19,6 +19,7 @@ export function claimLead(ref: PlanRef, { succession, lanes }: LeadLists = {}): 
   return change(ref, { verb: "claim", succession, lanes });
 }
 
+/** @public */
 export function handOverLead(
   ref: PlanRef,
   { to, succession, lanes }: LeadLists & { readonly to: string },
@@ -26,7 +27,10 @@ export function handOverLead(
   return change(ref, { verb: "handover", to, succession, lanes });
 }
 
-/** Replaces a lead that is gone. `reason` says how the caller knows, where nothing else shows it. */
+/**
+ * Replaces a lead that is gone. `reason` says how the caller knows, where nothing else shows it.
+ * @public
+ */
 export function takeOverLead(
   ref: PlanRef,
   { reason }: { readonly reason?: string } = {},

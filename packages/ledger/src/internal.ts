@@ -53,7 +53,7 @@ export {
   workLanded,
 } from "./records/landings.ts";
 export type { PairMark } from "./records/marks.ts";
-export { answerMark, confirmationMark, pairMark, questionMark, runMark } from "./records/marks.ts";
+export { confirmationMark, runMark } from "./records/marks.ts";
 export { isLeadsRun, mergesFold, workMerged } from "./records/merges.ts";
 export {
   agentStarted,
@@ -99,5 +99,5 @@ export { repairJournal } from "./verbs/repair.ts";
 export { withStagedLog } from "./verbs/staged-log.ts";
 export { reopenTask, startAtCommit } from "./verbs/start.ts";
 export { withLockOf } from "./write/access.ts";
-export { type Question, type Raised, raise, resolutionOf, type Signature } from "./write/escalations.ts";
+export { type Question, raise, resolutionOf, type Signature } from "./write/escalations.ts";
 export { openForWork, type Transaction, transact } from "./write/transaction.ts";

@@ -9,7 +9,7 @@ import { buildSync } from "esbuild";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { Sandbox, until } from "#kit/sandbox.ts";
 
-export const PLAN = ".dwp/plans/PLAN_001_demo";
+const PLAN = ".dwp/plans/PLAN_001_demo";
 
 export const planIn = (repo = new Sandbox()) => repo.write({ [`${PLAN}/README.md`]: "" }).path(PLAN);
 

@@ -3,7 +3,6 @@
 export { Committer, personsGit } from "./as-the-person.ts";
 export {
   advanceBranch,
-  type BranchState,
   branchNameRefusal,
   branchOf,
   catchUpBranch,
@@ -52,7 +51,6 @@ export { editedCommit } from "./git/scratch-index.ts";
 export { holdsUnmerged, type Leftover, leftoversOn, removeLeftover } from "./leftovers.ts";
 export {
   captureCheckout,
-  type LinkedWorktree,
   linkedWorktreesOf,
   retireLinkedWorktree,
 } from "./linked-worktree.ts";

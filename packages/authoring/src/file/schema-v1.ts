@@ -17,6 +17,7 @@ import {
 } from "./fields.ts";
 import { AMOUNT } from "./quantities.ts";
 
+/** @public */
 export type PlanFileV1 = z.output<ReturnType<typeof planFileSchema>>;
 
 export const PLAN_FILE_V1 = "dwp/plan-file/v1";

@@ -20,6 +20,7 @@ export function headOf(root: string): Promise<string | undefined> {
   return tryGit(root, ["rev-parse", "--verify", "--quiet", "HEAD^{commit}"]);
 }
 
+/** @public */
 export function headOfBranch(cwd: string, branch: string): Promise<string | undefined> {
   return tryGit(cwd, ["rev-parse", "--verify", "--quiet", `refs/heads/${branch}`]);
 }

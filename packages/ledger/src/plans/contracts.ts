@@ -25,7 +25,10 @@ export function pendingPath(dir: string, revision: number): string {
   return join(dir, CONTRACTS_DIR, `.contract.r${revision}.json.pending`);
 }
 
-/** The files of the revision chain in name order, or `contract.json` alone before any amendment. */
+/**
+ * The files of the revision chain in name order, or `contract.json` alone before any amendment.
+ * @public
+ */
 export function revisionDocuments(dir: string): JsonDocument[] {
   const chain = chainFiles(dir);
   return (chain.length > 0 ? chain : [join(dir, CONTRACT_FILE)]).map(readContractFile);

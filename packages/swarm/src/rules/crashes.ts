@@ -2,7 +2,7 @@
 import type { Question } from "@dwp/mail/internal";
 import { circumstance } from "./needs.ts";
 
-export const MOST_CRASHES = 5;
+const MOST_CRASHES = 5;
 /** A lead that lasted this long did not die of what killed the last. */
 const STEADY_MS = 30 * 60_000;
 

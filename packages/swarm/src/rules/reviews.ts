@@ -89,7 +89,7 @@ export function verdictIn(text: string): ReviewResult {
     : { state: "incomplete", finding: "the reviewer gave no verdict" };
 }
 
-export function isReviewDue(review: LatestReview | undefined, commit: string): boolean {
+function isReviewDue(review: LatestReview | undefined, commit: string): boolean {
   if (review?.commit !== commit) return true;
   return review.state === "error" ? review.errors.length < MOST_ERRORS : review.state === "missing";
 }

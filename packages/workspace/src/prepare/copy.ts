@@ -71,7 +71,7 @@ function linkTarget(link: string, moves: readonly Move[]): string {
 }
 
 /** The first move that fits wins, and `/a/repo` does not fit `/a/repo-two`. */
-export function moved(text: string, moves: readonly Move[]): string {
+function moved(text: string, moves: readonly Move[]): string {
   if (!moves.some(([from]) => text.includes(from))) return text;
   const places = moves.map(([from]) => from.replace(/[^\w/]/g, "\\$&")).join("|");
   const destinations = new Map(moves);
