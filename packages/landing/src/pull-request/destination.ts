@@ -2,7 +2,7 @@
 
 import { git, tryGit } from "@dwp/io/git";
 import { landingPushed } from "@dwp/ledger/internal";
-import { landingsOf } from "@dwp/ledger/queries";
+import { landingsOf, planReviewOf } from "@dwp/ledger/queries";
 import { buildReport } from "@dwp/report/document";
 import { countOf, Refusal, someOf } from "@dwp/wire";
 import { quotedOutput } from "@dwp/wire/internal";
@@ -60,7 +60,9 @@ async function deliver(
 ): Promise<Pick<LandResult, "notes" | "pullRequest">> {
   const { branch, onto, remote } = place;
   await push(landing, place, proven.head);
-  const text = pullRequestText(await buildReport(landing.ref), { ...proven, onto }, landing.ref.env);
+  // The report's own `review` may be that of a single task.
+  const report = { ...(await buildReport(landing.ref)), review: planReviewOf(landing.plan) ?? null };
+  const text = pullRequestText(report, { ...proven, onto }, landing.ref.env);
   const open = await findPullRequest(landing, place);
   if (open) await updatePullRequest(landing, open, withOurText(open.body, text));
   const paths = proven.commits.flatMap((commit) => commit.paths);

@@ -26,6 +26,7 @@ export {
   latestDelegationOf,
   latestObservedRunOf,
   latestRunOf,
+  planReviewOf,
   reviewOf,
   startedTaskIds,
   suiteAtStartOf,

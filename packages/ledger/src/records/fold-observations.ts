@@ -61,8 +61,11 @@ export function recordObservation(records: Records, event: JournalEvent<"observa
 
   const [, state, finding = ""] = REVIEW.exec(statement) ?? [];
   if (state) records.review = { seq, state, finding };
-  if ((state === "critical" || state === "clean") && entry.mark?.task === undefined)
-    records.critical = state === "critical" ? records.review : undefined;
+  if (state && entry.mark?.task === undefined) {
+    records.planReview = records.review;
+    if (state === "critical") records.critical = records.review;
+    if (state === "clean") records.critical = undefined;
+  }
 
   const criterion = UNCONTROLLED.exec(statement)?.[1];
   if (!criterion) return;

@@ -129,6 +129,11 @@ export function reviewOf({ records }: Recorded): RecordedReview | undefined {
   return records.review;
 }
 
+/** The newest review of the whole plan, such as a run's Final Review. */
+export function planReviewOf({ records }: Recorded): RecordedReview | undefined {
+  return records.planReview;
+}
+
 /** The critical review of the whole plan that no clean one has followed. A review that broke down clears nothing. */
 export function criticalReviewOf({ records }: Recorded): RecordedReview | undefined {
   return records.critical;

@@ -45,6 +45,8 @@ export interface Records {
   /** The newest request to stop the run. */
   stop?: AskedStop;
   review?: RecordedReview;
+  /** The newest review that is not of one task's diff. */
+  planReview?: RecordedReview;
   /** The newest critical review of the whole plan, until a clean one follows it. */
   critical?: RecordedReview;
   /** The newest declaration of the plan's accounts. */

@@ -11,7 +11,7 @@ import {
   landingOf,
   lastStartSeqOf,
   latestDelegationOf,
-  reviewOf,
+  planReviewOf,
 } from "@dwp/ledger/queries";
 import { approvalRefusal, closingStep, recordsRefusal } from "@dwp/ledger/rules";
 import { STOP_TOPIC } from "@dwp/mail/internal";
@@ -71,7 +71,7 @@ export function lastStepOf(plan: Plan, afterRun: string): string {
   const asked = awaitedOf(open);
   if (asked) return answering(asked);
   // A run records its Final Review, or the lack of one, and then runs every check on the result.
-  const isReviewed = (reviewOf(plan)?.seq ?? 0) > (lastStartSeqOf(plan) ?? 0);
+  const isReviewed = (planReviewOf(plan)?.seq ?? 0) > (lastStartSeqOf(plan) ?? 0);
   return isReviewed && open.length === 0 ? afterRun : "dwp run";
 }
 
