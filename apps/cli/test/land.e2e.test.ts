@@ -37,6 +37,19 @@ async function finished(sketch: SwarmSketch = {}) {
 }
 
 describe("onto a branch", () => {
+  test("keeps a redo apart if it builds on a later task's lines, so that no commit holds another task's work", async () => {
+    const edit =
+      "if test $DWP_PANE = T-a.2; then printf 'A\\nb\\n' > src/all.txt; else echo $name >> src/all.txt; fi";
+    const plan = await finished({ tasks: [{ id: "a" }, { id: "b" }], agents: { ada: `solve; ${edit}` } });
+    await expectExit(0, plan.dwp(["redo", "a", "In capitals."]));
+    await expectExit(0, plan.run(["--stay"]));
+    await plan.land(0);
+    const versions = ["main~2", "main~1", "main"].map((commit) =>
+      plan.repo.git("show", `${commit}:src/all.txt`),
+    );
+    expect(versions).toEqual(["a", "a\nb", "A\nb"]);
+  });
+
   test.skipIf(!findProgram("ssh-keygen"))(
     "makes one commit a task on a main that has moved, in its convention, with its hooks and signing",
     async () => {

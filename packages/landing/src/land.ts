@@ -87,7 +87,18 @@ async function stepsOnto(landing: Landing, onto: string, base: NewBase): Promise
   // With no piece, the changes can only come from a merge that the person made.
   const pieces = found.length > 0 ? found : [{ commits: [result] }];
   const steps = await replay(repository, pieces, { base: base.commit, end: tree });
-  if (conflicts.length === 0) return steps;
+  if (conflicts.length === 0) return untangled(landing, base, tree, steps);
   const faults = await faultsOfConflicts(landing, { pieces, steps, onto }, conflicts);
   throw await leaveForNextRun(landing, { onto, base }, faults);
+}
+
+/** A redo may build on a later task's lines. Folded into its task's first commit, it would take that task's work along. */
+async function untangled(landing: Landing, base: NewBase, end: string, steps: Step[]): Promise<Step[]> {
+  const tangled = steps.flatMap(({ patch: { task, commits }, conflicts }) =>
+    task !== undefined && commits.length > 1 && conflicts.length > 0 ? task : [],
+  );
+  if (tangled.length === 0) return steps;
+  const pieces = await piecesOf(landing, base, tangled);
+  const apart = await replay(landing.repository, pieces, { base: base.commit, end });
+  return apart.every(({ conflicts }) => conflicts.length === 0) ? apart : steps;
 }

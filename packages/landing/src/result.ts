@@ -55,8 +55,12 @@ export async function resultOf(plan: Plan, repository: Repository): Promise<stri
   });
 }
 
-/** What the result has beyond the base, oldest first. A task stands where its first merge does. */
-export async function piecesOf({ plan, repository, result }: Landing, base: NewBase): Promise<Piece[]> {
+/** What the result has beyond the base, oldest first. A task stands where its first merge does; one of `apart` has a piece for each. */
+export async function piecesOf(
+  { plan, repository, result }: Landing,
+  base: NewBase,
+  apart: readonly string[] = [],
+): Promise<Piece[]> {
   const range = [result, "--not", base.commit, ...base.known];
   const listing = await git(repository.top, ["rev-list", "--topo-order", "--parents", ...range, "--"]);
   const merges = plan.history.stateOf(allMergesFold);
@@ -72,8 +76,9 @@ export async function piecesOf({ plan, repository, result }: Landing, base: NewB
   const pieces = new Map<string, Piece>();
   for (const commit of found) {
     const { task, id: run } = merges.get(commit) ?? {};
-    const earlier = pieces.get(task ?? commit);
-    pieces.set(task ?? commit, { task, run, ...earlier, commits: [...(earlier?.commits ?? []), commit] });
+    const key = task === undefined || apart.includes(task) ? commit : task;
+    const earlier = pieces.get(key);
+    pieces.set(key, { task, run, ...earlier, commits: [...(earlier?.commits ?? []), commit] });
   }
   return [...pieces.values()];
 }

@@ -65,11 +65,16 @@ export async function draftCommits(
   );
   const words = {
     title: goalOf(landing),
-    body: titles.flatMap((title) => wrapped(`- ${title}`, "  ")).join("\n"),
+    body: [...new Set(titles)].flatMap((title) => wrapped(`- ${title}`, "  ")).join("\n"),
     trailer: `Dwp-Plan: ${plan.contract.plan}`,
   };
   return [
-    { tree, paths, tasks: drafts.flatMap(({ tasks }) => tasks), ...written(landing, manner, words, paths) },
+    {
+      tree,
+      paths,
+      tasks: [...new Set(drafts.flatMap(({ tasks }) => tasks))],
+      ...written(landing, manner, words, paths),
+    },
   ];
 }
 
