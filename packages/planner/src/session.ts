@@ -41,7 +41,7 @@ export async function withPlanner<T>(
       brief,
       cwd: workspace.cwd,
       worktree: workspace.path,
-      // The depth denies it the person's verbs, and a planner of its own.
+      // At this depth dwp refuses it the person's verbs, and `dwp plan` too.
       env: {
         ...workspaceEnv({ top: repository.top, path: workspace.path }, env),
         DWP_DEPTH: "1",

@@ -9,8 +9,8 @@ import { Sandbox } from "#kit/sandbox.ts";
 import { readPlan } from "../src/context.ts";
 import { escalate } from "../src/index.ts";
 import { nextMove } from "../src/rules/moves.ts";
-import { turnEnded } from "../src/rules/progress.ts";
 import { verdictIn } from "../src/rules/reviews.ts";
+import { turnEnded } from "../src/rules/statements.ts";
 
 const NOW = Date.parse("2026-01-01T12:00:00Z");
 const SPENT = { verdict: "critical", headroom_pct: 0, resets_at: "2026-01-01T13:00:00Z" };

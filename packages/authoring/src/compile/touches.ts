@@ -14,7 +14,10 @@ export function namesNoPaths(task: TaskEntry): boolean {
   return task.touches === undefined && task.child === undefined;
 }
 
-/** Tasks may share a lockfile, since a conflict in one is made again. So it stays out of the surface, unless it is all of it. */
+/**
+ * Tasks may share a lockfile, since one that conflicts is generated again. So lockfiles stay out of a task's surface,
+ * unless the task touches nothing else.
+ */
 export function splitTouches(
   touches: readonly string[],
   { lockfiles }: Pick<Policy, "lockfiles">,

@@ -62,7 +62,7 @@ function topOf(dir: string): string | undefined {
   return dirname(dir) === dir ? undefined : topOf(dirname(dir));
 }
 
-/** Calls `run` with the start of `srt` that stands for `start`. The process gets a temporary folder of its own. */
+/** Calls `run` with a command that runs `start` inside `srt`. The process gets a temporary folder of its own. */
 export async function confined<T>(
   start: Start,
   sandbox: Sandbox,

@@ -71,7 +71,7 @@ async function watch(account: Account, options: AgentRunOptions, request: Launch
   catchUp();
   const run = conclude(reader, exit, imposed, options);
   const isOwnCap = run.ending === "budget" && imposed?.ending !== "budget" && request.maxUsd === undefined;
-  // To start it again would give it a fresh cap, which is not what the person meant.
+  // The account's own spending cap stopped it. Another turn there would get a fresh cap, so the account counts as unavailable.
   return isOwnCap
     ? { ...run, status: "unavailable", reason: `${run.reason}; that is the account's own cap` }
     : run;

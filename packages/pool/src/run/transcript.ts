@@ -7,7 +7,7 @@ import { loginFolderOf } from "../machine/identity.ts";
 import { eachLine } from "./lines.ts";
 import type { OutputReader } from "./output.ts";
 
-/** Gives the way to pass the reader what the CLI has added to its transcript. What a resumed one held before is skipped. */
+/** Each call of the result passes the transcript's new lines to the reader. Those from before a resume are skipped. */
 export function followTranscript(account: Account, request: LaunchRequest, reader: OutputReader): () => void {
   const { transcript } = agentCliOf(account.kind);
   const folder = loginFolderOf(account, request.env);

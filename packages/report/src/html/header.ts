@@ -1,6 +1,6 @@
 import { countOf } from "@dwp/wire";
 import { type RunStatus, totalOf } from "../live/run-status.ts";
-import { elapsedText, timeLeftText } from "../live/wording.ts";
+import { elapsedText, timeLeftText, usdText } from "../live/wording.ts";
 import type { Report, ReportState } from "../model/report.ts";
 import { sizeOf } from "../model/story.ts";
 import { amount, durationOf, headline, progressText } from "../model/wording.ts";
@@ -46,7 +46,7 @@ ${bar("progress", shares, report.tasks.length)}
 }
 
 function runFigures({ since, estimate }: RunStatus, now: number): Figure[] {
-  const more = estimate?.cost_usd ? `, and ${estimate.cost_usd.toFixed(2)} USD` : "";
+  const more = estimate?.cost_usd ? `, and ${usdText(estimate.cost_usd)}` : "";
   return [
     [elapsedText(since, now), "running"],
     ...(estimate ? [[timeLeftText(estimate), `left${more}`] satisfies Figure] : []),
@@ -64,7 +64,7 @@ function workFigures(
   const counted = (count: number, noun: string, more = ""): Figure | false =>
     count > 0 && [amount(count), `${noun}${count === 1 ? "" : "s"}${more}`];
   const figures: (Figure | false)[] = [
-    cost !== null && [`${cost.toFixed(2)} USD`, "spent"],
+    cost !== null && [usdText(cost), "spent"],
     files > 0 && [`+${amount(added)} −${amount(removed)}`, `in ${countOf(files, "file")}`],
     counted(gates.length, "gate run", failed > 0 ? `, ${amount(failed)} failed` : ""),
     counted(agent_runs.length, "agent run", ` on ${countOf(accountCount, "account")}`),

@@ -13,10 +13,12 @@ export function elapsedText(since: Instant, now: number): string {
   return `${minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${two(minutes)}`}:${two(seconds)}`;
 }
 
+export const usdText = (cost: number): string => `${cost.toFixed(2)} USD`;
+
 /** Empty if nothing was reported. */
 export function usageText({ cost_usd, tokens }: Usage): string {
   const parts = [
-    cost_usd !== null && `${cost_usd.toFixed(2)} USD`,
+    cost_usd !== null && usdText(cost_usd),
     // `toLocaleString` would load the locale data, which takes as long as the rest of `dwp status`.
     tokens !== null && `${String(tokens).replace(/\B(?=(\d{3})+$)/g, ",")} tokens`,
   ];
@@ -30,7 +32,7 @@ export function timeLeftText({ seconds }: Estimate): string {
 }
 
 export function estimateText(estimate: Estimate): string {
-  return `${timeLeftText(estimate)}${estimate.cost_usd ? `, and ${estimate.cost_usd.toFixed(2)} USD` : ""}`;
+  return `${timeLeftText(estimate)}${estimate.cost_usd ? `, and ${usdText(estimate.cost_usd)}` : ""}`;
 }
 
 export function queueText(queue: RunStatus["queue"]): string {

@@ -1,5 +1,7 @@
 /* What happened to each task, in order. `dwp show` and the page tell it alike. */
+
 import { countOf } from "@dwp/wire";
+import { usdText } from "../live/wording.ts";
 import type { AgentRun, Change, Escalation, Look, Moment, Report, Review } from "./report.ts";
 import { answerOf, durationOf, gateTitle, handoffTitle, spaced } from "./wording.ts";
 
@@ -48,9 +50,11 @@ export const CHANGE_TITLES: Readonly<Record<Change["kind"], string>> = {
 /** By task. The Final Review's is under null. */
 export function storiesOf(report: Report): (task: string | null) => Story {
   const stories = new Map<string | null, { episodes: Episode[]; runs: AgentRun[] }>();
-  const storyOf = (task: string | null): { episodes: Episode[]; runs: AgentRun[] } =>
-    stories.get(task) ??
-    stories.set(task, { episodes: [], runs: [] }).get(task) ?? { episodes: [], runs: [] };
+  const storyOf = (task: string | null): { episodes: Episode[]; runs: AgentRun[] } => {
+    const story = stories.get(task) ?? { episodes: [], runs: [] };
+    stories.set(task, story);
+    return story;
+  };
   const add = (
     task: string | null,
     moment: Moment | null,
@@ -119,7 +123,7 @@ export function sizeText(changes: readonly Change[]): string {
 function turnTitle({ account, role, state, status, started, ended, cost_usd }: AgentRun): string {
   const turn = `${role === "reviewer" ? "Review by" : role === "tester" ? "Hidden tests by" : "Turn of"} ${account}`;
   if (!ended) return `${turn}: under way`;
-  const cost = cost_usd === null ? "" : `, ${cost_usd.toFixed(2)} USD`;
+  const cost = cost_usd === null ? "" : `, ${usdText(cost_usd)}`;
   return `${turn}: ${spaced(status ?? state)} after ${durationOf(started.at, ended.at)}${cost}`;
 }
 

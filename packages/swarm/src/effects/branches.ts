@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { currentBranch, isAncestor } from "@dwp/io/git";
 import type { Plan } from "@dwp/ledger";
 import { branchedFrom } from "@dwp/ledger/internal";
-import { isTaskDone, mergesOfDoneTasks } from "@dwp/ledger/queries";
+import { mergesOfDoneTasks, openTasks } from "@dwp/ledger/queries";
 import { isRefusal, someOf } from "@dwp/wire";
 import {
   advanceBranch,
@@ -48,7 +48,7 @@ export async function openBranches(lead: Lead): Promise<Happening> {
 }
 
 function openTaskIds(plan: Plan): string[] {
-  return plan.contract.tasks.flatMap((task) => (isTaskDone(plan, task) ? [] : task.id));
+  return openTasks(plan).map(({ id }) => id);
 }
 
 /** A merge that was gated on this very head needs no second gate: the branch only has to move. */

@@ -7,8 +7,8 @@ import { sentBack } from "@dwp/runner/internal/watch";
 import { cutToEnd } from "@dwp/wire/internal";
 import { type Lead, write } from "../context.ts";
 import type { JournalEffect, Sequel, Setback } from "../rules/effects.ts";
-import { LEAD_ACTOR } from "../rules/progress.ts";
 import { retryOrQuestion } from "../rules/setbacks.ts";
+import { LEAD_ACTOR } from "../rules/statements.ts";
 
 type Writer = Pick<Lead, "ref" | "abilities" | "say">;
 

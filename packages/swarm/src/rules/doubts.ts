@@ -17,7 +17,8 @@ import { cut } from "@dwp/wire";
 import { branchOf } from "@dwp/workspace/internal";
 import { type Effect, type Known, record, type Setback, say } from "./effects.ts";
 import { markedLine } from "./marked-lines.ts";
-import { doubtsStand, progressOf } from "./progress.ts";
+import { progressOf } from "./progress.ts";
+import { doubtsStand } from "./statements.ts";
 import { RETRIES_TOPIC } from "./topics.ts";
 
 /** A reviewer that gives no ruling is asked once more. */

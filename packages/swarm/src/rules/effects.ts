@@ -14,8 +14,8 @@ import type { NamedCheck } from "@dwp/outcomes/internal";
 import type { Collected } from "@dwp/runner/internal";
 import type { Refusal } from "@dwp/wire";
 import type { Captured } from "@dwp/workspace";
-import type { Feedback, Turn } from "./progress.ts";
 import type { RunEvent, RunResult } from "./results.ts";
+import type { Feedback, Turn } from "./statements.ts";
 import type { ReviewStep, Step, WorkStep } from "./step.ts";
 
 /** What the rules know besides the happening. */

@@ -3,7 +3,8 @@ import { isPassingTrouble, type Run, type RunOutcome } from "@dwp/delegation/int
 import { openEscalations, type Plan } from "@dwp/ledger";
 import type { Account } from "@dwp/pool";
 import { type Effect, say } from "./effects.ts";
-import { progressOf, type Turn } from "./progress.ts";
+import { progressOf } from "./progress.ts";
+import type { Turn } from "./statements.ts";
 import { RETRIES_TOPIC } from "./topics.ts";
 
 /** A conversation that is fuller than this would soon have to be handed off. */

@@ -5,12 +5,13 @@ import type { Plan } from "@dwp/ledger";
 import { attemptOf } from "@dwp/ledger/queries";
 import { howToAllow, SCOPE_TOPIC } from "@dwp/mail/internal";
 import { boundsOf, inScopeOf, scopeRefusal, straysIn, withheldRefusal } from "@dwp/runner/internal";
-import { sentBack } from "@dwp/runner/internal/watch";
 import { isRefusal, type Refusal, someOf } from "@dwp/wire";
 import { partsOf } from "@dwp/wire/internal";
-import { type Candidate, type Effect, record, type Setback, say } from "./effects.ts";
-import { progressOf, type Turn } from "./progress.ts";
+import type { Candidate, Effect, Setback } from "./effects.ts";
+import { progressOf } from "./progress.ts";
 import { wasSerial } from "./runs.ts";
+import { sendBackWithoutRetry } from "./send-back.ts";
+import type { Turn } from "./statements.ts";
 
 /** The refusals that only a change to the plan can fix. */
 export const UNFIXABLE = [
@@ -33,16 +34,13 @@ export function faultOfWork(plan: Plan, task: Task, turn: Turn): Effect[] | unde
   const bounds = boundsOf(task, wasSerial(plan, turn.id));
   const refusal = withheldRefusal(plan, bounds, turn.withheld ?? []);
   if (refusal) return afterWithholding(plan, task, turn, refusal);
-  // An amendment since then has let in what was withheld, or may let in what was set aside.
+  // The plan has been amended since the capture, so files that were withheld or set aside may now be in scope.
   if (turn.withheld || (turn.set_aside && capturedUnder !== plan.contractId))
     return [{ kind: "capture_again", turn }];
   // The files may be a build's after all, so this costs no retry, and is said once.
   if (turn.hidden_source && !knowsHidden) {
     const cause = hiddenNote(turn.hidden_source);
-    return [
-      record(sentBack.draft({ task: task.id, cause, names_hidden: true })),
-      say("retry", `sent back: ${cause}`, task.id),
-    ];
+    return sendBackWithoutRetry({ task: task.id, cause, names_hidden: true });
   }
   if (!review || review.commit !== turn.commit || review.state !== "critical") return undefined;
   const cause = "The review has a critical finding, which stops the merge.";
@@ -87,7 +85,7 @@ export function refuse({ id: task }: Task, refusal: Refusal, remedy = refusal.ne
 export function afterAmendment({ id: task }: Task): Effect[] {
   const cause = "The task's instructions were amended after its agent had read them.";
   const remedy = "Bring the work into line with them, as they stand above.";
-  return [record(sentBack.draft({ task, cause, remedy })), say("retry", `sent back: ${cause}`, task)];
+  return sendBackWithoutRetry({ task, cause, remedy });
 }
 
 /** An agent that keeps an edit outside its scope after being told needs it, and only the person can allow that. */

@@ -1,10 +1,11 @@
 /* What a run does about a landing that failed. A branch that moved is no fault of the work, so this spends no retry. */
+
 import type { Plan } from "@dwp/ledger";
 import { baseMoved, type FailedLanding, scopeOf } from "@dwp/ledger/internal";
 import { isTaskDone, landingOf, openPrerequisites } from "@dwp/ledger/queries";
-import { sentBack } from "@dwp/runner/internal/watch";
 import { someOf } from "@dwp/wire";
 import { type Effect, type HappeningOf, type Known, type Repair, record, say } from "./effects.ts";
+import { sendBackWithoutRetry } from "./send-back.ts";
 
 export function newBaseDue(plan: Plan): Effect[] {
   const landing = landingOf(plan);
@@ -64,8 +65,7 @@ export function afterBaseMerged(
         ? [{ kind: "start", task: feedback.task, commit, restart: true } as const]
         : []),
       { kind: "restore_branch", task: feedback.task, commit: work },
-      record(sentBack.draft(feedback)),
-      say("retry", `sent back: ${feedback.cause}`, feedback.task),
+      ...sendBackWithoutRetry(feedback),
     ]);
   return [
     say(

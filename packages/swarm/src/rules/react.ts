@@ -9,7 +9,7 @@ import { askingAboutFinding } from "./findings.ts";
 import { afterGate, afterLanding, afterMerge, afterRefusal } from "./gates.ts";
 import { afterHiddenTry, askingAboutDispute } from "./hidden-tests.ts";
 import { afterBaseMerged } from "./new-base.ts";
-import { progressOf, type Turn, turnEnded } from "./progress.ts";
+import { progressOf } from "./progress.ts";
 import { settle } from "./queue.ts";
 import { afterReview } from "./reviews.ts";
 import { unconcludedRuns } from "./runs.ts";
@@ -21,6 +21,7 @@ import {
   afterVerify,
   collectionOf,
 } from "./start-and-end.ts";
+import { type Turn, turnEnded } from "./statements.ts";
 import { setbackOfSuite } from "./suite.ts";
 import { CHILD_TOPIC } from "./topics.ts";
 import { afterTry, triesDue } from "./tries.ts";

@@ -8,10 +8,11 @@ import { branchOf } from "@dwp/workspace/internal";
 import { type Effect, type HappeningOf, type Known, record, say } from "./effects.ts";
 import { circumstance } from "./needs.ts";
 import { newBaseDue } from "./new-base.ts";
-import { progressFold, turnEnded } from "./progress.ts";
+import { progressFold } from "./progress.ts";
 import { withdrawing } from "./questions.ts";
 import { reviewEvent } from "./reviews.ts";
 import { unconcludedRuns } from "./runs.ts";
+import { turnEnded } from "./statements.ts";
 import { CHECK_TOPIC, CHILD_TOPIC, REVIEW_TOPIC } from "./topics.ts";
 
 export function afterTakingTheLead({ plan }: Known, { isStandby }: HappeningOf<"took_the_lead">): Effect[] {

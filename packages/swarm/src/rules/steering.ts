@@ -5,7 +5,8 @@ import { type AskedStop, askedStopOf } from "@dwp/ledger/queries";
 import { type Question, STOP_TOPIC } from "@dwp/mail/internal";
 import { type Effect, record, say } from "./effects.ts";
 import { circumstance } from "./needs.ts";
-import { briefedAt, progressOf } from "./progress.ts";
+import { progressOf } from "./progress.ts";
+import { briefedAt } from "./statements.ts";
 
 /** A stop from before this lead was started was meant for another. */
 export function stopOfRun(plan: Plan, startedAtSeq: number): AskedStop | undefined {

@@ -12,8 +12,9 @@ import type { Captured } from "@dwp/workspace";
 import { type Effect, type HappeningOf, type Known, record, say, type TurnEnded } from "./effects.ts";
 import { afterAccountFailed, wordsForTrouble } from "./endings.ts";
 import { needOfDamage } from "./needs.ts";
-import { movedInPlace, progressOf, type Turn, turnEnded } from "./progress.ts";
+import { progressOf } from "./progress.ts";
 import { withdrawing } from "./questions.ts";
+import { movedInPlace, type Turn, turnEnded } from "./statements.ts";
 import { afterBriefing } from "./steering.ts";
 
 /** Agents that only hand on, or only write to each other, would otherwise go on for ever. */
