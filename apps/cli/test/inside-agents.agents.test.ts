@@ -93,6 +93,17 @@ describe.each(Object.keys(AGENTS))("%s", (agent) => {
   });
 });
 
+test("in codex's sandbox, dwp done passes a good check, and says what to use if one fails", async () => {
+  const { server, run } = await setUp("codex", (dwp) => [
+    { run: `${dwp} start a; ${dwp} done a` },
+    { run: `mkdir -p src; echo ok > src/a.txt; ${dwp} done a; echo "exited $?"` },
+    { text: "Stopping." },
+  ]);
+  await run("Work on the plan.");
+  expect(server.requests[1].body).toContain("call the dwp MCP tool `done`");
+  expect(server.requests[2].body).toContain("exited 0");
+});
+
 test("claude leaves a packet when it hits a rate limit", async () => {
   const { ref, dir, run } = await setUp("claude", () => [{ status: 429 }]);
   await startTask(ref, { task: "a" });

@@ -90,3 +90,20 @@ describe.each(EVERY_CLI)("under dwp run, the real %s", (kind) => {
     expect(plan.server.requests.length).toBeLessThanOrEqual(replies + 1);
   });
 });
+
+test("an agent whose context fills in mid-turn is handed off", { timeout: LONG }, async () => {
+  const filling: Turn[] = [
+    { run: "ls", usage: { input: 900_000, cached: 0, output: 1 } },
+    { fault: "silence" },
+  ];
+  const finishing: Turn[] = [{ run: "mkdir -p src && echo ok > src/a.txt" }, { text: "Finished." }];
+  const plan = await planForWriter(
+    ["--kind", "claude"],
+    ({ step }) => (plan.turns() === 1 ? filling : finishing)[step],
+    {},
+  );
+  const { exitCode, stderr } = await plan.dwp("run");
+
+  expect(stderr).toContain("real hands off (context_pressure)");
+  expect([exitCode, plan.turns(), plan.retries()]).toEqual([0, 2, 0]);
+});

@@ -31,6 +31,7 @@ declare module "@dwp/wire/internal/refusal-codes" {
       | "secret_found"
       | "snapshot_mismatch"
       | "unknown_contract"
-      | "work_not_merged";
+      | "work_not_merged"
+      | "work_not_stored";
   }
 }

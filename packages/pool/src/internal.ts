@@ -9,6 +9,7 @@ export { endRest, recordLimit, recordReading } from "./capacity/read.ts";
 export { changeGlobalPool, globalPoolDir, installedAccounts, readGlobalPool } from "./declaration/global.ts";
 export { withAccount, withAccountFields, writePool } from "./declaration/pool-file.ts";
 export { anchorProgram, untrackedScriptWarnings } from "./declaration/program-path.ts";
+export { endOf } from "./descriptor/ending.ts";
 export { lastLine, maybe, parsedAs } from "./descriptor/lenient.ts";
 export type {
   AgentSetup,

@@ -15,7 +15,7 @@ import {
 import { attemptOf, findTask, isTaskDone, scrutinyOf } from "@dwp/ledger/queries";
 import { envOf } from "@dwp/ledger/rules";
 import { describeSign, signsIn } from "@dwp/proof/internal";
-import { cut, orThrow } from "@dwp/wire";
+import { cut, denied, orThrow } from "@dwp/wire";
 import { openRepository, type Repository } from "@dwp/workspace";
 import type { SharedWorkspaces } from "../trials/leg.ts";
 import { type CheckFindings, examineCheck, type Work } from "./check.ts";
@@ -104,10 +104,20 @@ async function rangeByHand(
   const { baseline, began, fingerprint } = attemptOf(plan, task.id) ?? {};
   const to = passes.at(-1)?.tree;
   if (!to || !began?.head) return undefined;
+  const isStored = async (id: string): Promise<boolean> =>
+    (await tryGit(plan.root, ["cat-file", "-e", "--end-of-options", id])) !== undefined;
+  // Where `.git` is read-only, a tree gets its id and is not kept.
+  if (!(await isStored(to))) {
+    if (!plan.policy.doubts) return undefined;
+    throw denied(
+      "work_not_stored",
+      `The checks of ${task.id} pass, but its work cannot be examined while .git is read-only, as it is in an agent's sandbox.`,
+      `Call the dwp MCP tool \`done\`, which runs outside the sandbox, or run this outside it: dwp done ${task.id}`,
+    );
+  }
   // No ref keeps the baseline, so git may have pruned it.
   for (const from of [baseline, fingerprint?.revision])
-    if (from && (await tryGit(plan.root, ["cat-file", "-e", "--end-of-options", from])) !== undefined)
-      return { from, to };
+    if (from && (await isStored(from))) return { from, to };
   return undefined;
 }
 

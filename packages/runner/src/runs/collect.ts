@@ -46,7 +46,9 @@ export async function collectRun(ref: PlanRef, run: Run, packet?: string): Promi
   const delegation = await transactDelegation(ref, async (transaction) => {
     const onRecord = (): Delegation => delegationNamed(transaction.plan, run.id) as Delegation;
     if (isOpen(onRecord())) await endDelegation(transaction, onRecord(), endingOf(run, outcome, packet));
-    return { ...onRecord(), refused: refusedNotice(transaction.plan, outcome) };
+    // No setting lets a reader do more.
+    const refused = run.mode === "read_only" ? undefined : refusedNotice(transaction.plan, outcome);
+    return { ...onRecord(), refused };
   });
   if (run.lease) await releaseLeases(run.lease, undefined, { env: envOf(ref) });
   return {
