@@ -3,7 +3,7 @@ import { withPlanFlag } from "@dwp/wire/internal";
 import { expect, test } from "vitest";
 import { approvedPlan } from "#kit/plan.ts";
 import { Sandbox } from "#kit/sandbox.ts";
-import { loadVerbs } from "./catalog.ts";
+import { loadCatalog, loadVerbs } from "./catalog.ts";
 
 test.each([
   ["ledger start", 2, /^ERROR: required option/, /^$/],
@@ -84,4 +84,14 @@ test("each command of a next step gets --plan, unless it names a plan itself", (
   expect(withPlanFlag("dwp approve a.yaml --plan 2, then: dwp ledger gate --task a", "my plan")).toBe(
     "dwp approve a.yaml --plan 2, then: dwp ledger gate --plan 'my plan' --task a",
   );
+});
+
+test("the help describes a dozen commands, names every other, and suggests those too", async () => {
+  const place = new Sandbox();
+  const [described, named] = String((await place.dwp(["--help"])).stdout).split("Others:");
+  const everyday = described.match(/(?<=^ {2})[a-z]+/gm);
+  expect(everyday).toHaveLength(12);
+  const names = (await loadCatalog()).map(({ name }) => name);
+  expect([...everyday, ...named.split(/\s+/)]).toEqual(expect.arrayContaining(names));
+  expect((await place.dwp(["docter"])).stderr).toContain("Did you mean doctor?");
 });

@@ -88,6 +88,8 @@ export interface CommandGroup {
 export interface CatalogEntry {
   readonly name: string;
   readonly group: string;
+  /** `dwp --help` describes these commands, and only names the others. */
+  readonly everyday?: boolean;
   load(): Promise<Command | CommandGroup>;
 }
 

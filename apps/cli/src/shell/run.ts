@@ -5,6 +5,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { asksForJson, normalizeArgv, optionsBelow } from "./argv.ts";
 import { type CatalogEntry, type Command, type CommandGroup, isGroup } from "./command.ts";
 import { printFailure, printOutcome } from "./output.ts";
+import { declareOverview } from "./overview.ts";
 import { declare, type Invocation } from "./parser.ts";
 import { createSession } from "./session.ts";
 import { usageError } from "./usage.ts";
@@ -61,11 +62,7 @@ async function parse(
       invocation = parsed;
     });
   } else {
-    for (const entry of catalog)
-      program
-        .command(entry.name)
-        .helpGroup(`${entry.group}:`)
-        .summary((await entry.load()).summary);
+    await declareOverview(program, catalog);
   }
 
   try {
