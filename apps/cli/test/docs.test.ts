@@ -1,10 +1,12 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { previewPlan } from "@dwp/authoring/internal";
 import { expect, test } from "vitest";
-import { WORKSPACE } from "#kit/sandbox.ts";
+import { gitRepo, WORKSPACE } from "#kit/sandbox.ts";
 import { optionsBelow } from "../src/shell/argv.ts";
 import { isGroup } from "../src/shell/command.ts";
 import { loadCatalog } from "./catalog.ts";
+import { blocksIn, MANUAL } from "./manual.ts";
 
 const CONFORMANCE = "docs/contributing/conformance.md";
 const FENCED = /^ *```\w*\n(.*?)^ *```$/gms;
@@ -18,6 +20,8 @@ const proseOf = (page: string) => read(page).replace(FENCED, "");
 
 const PAGES = [
   "README.md",
+  "CONTRIBUTING.md",
+  "AGENTS.md",
   ...["docs", "docs/reference", "docs/contributing"].flatMap(filesIn),
   ...["packages", "apps"].flatMap(filesIn).map((dir) => `${dir}/README.md`),
 ].filter((path) => path.endsWith(".md") && exists(path));
@@ -117,4 +121,22 @@ test("every command and flag that is shown exists", async () => {
       broken.push(`${page}: dwp ${words.join(" ")}: dwp lacks ${unknown}`);
   expect(shown.length).toBeGreaterThan(100);
   expect(broken, "Write each as `dwp <command> --help` gives it").toEqual([]);
+});
+
+test("the manual stays under 60 KB", () => {
+  expect(Buffer.byteLength(MANUAL.join("")), "Move what is only looked up to docs/reference").toBeLessThan(
+    60_000,
+  );
+});
+
+test("each piece of a plan in the manual is valid, once the required fields are added", async () => {
+  const required = { name: "a sample", goal: "Be valid", tasks: "[{id: a, title: Do it, check: make}]" };
+  const pieces = blocksIn("yaml").filter((block) => !/^jobs:/m.test(block));
+  expect(pieces.length).toBeGreaterThan(5);
+  const repo = gitRepo();
+  for (const piece of pieces) {
+    const missing = Object.entries(required).filter(([field]) => !new RegExp(`^${field}:`, "m").test(piece));
+    const text = piece + missing.map(([field, value]) => `${field}: ${value}\n`).join("");
+    await expect(previewPlan(text, repo.path("plan.yaml"), repo.root), piece).resolves.toBeDefined();
+  }
 });
