@@ -22,7 +22,8 @@ export async function examine(
     commit,
     shared: workspacesToShare(lead, plan),
     lastWords: summaryOf(plan, turn.id) ?? "",
-    mayBeEmpty: progressOf(plan, task.id).feedback?.may_stand === true,
+    // With no agent behind it, this is merged work that is only gated again, or a child plan's.
+    mayBeEmpty: turn.id === undefined || progressOf(plan, task.id).feedback?.may_stand === true,
   };
   await examineWork(refIn(lead, workspace), { task: task.id, signal, candidate });
   orThrow(doubtRefusal(readPlan(lead.ref), task));
