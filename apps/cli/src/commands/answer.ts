@@ -23,7 +23,7 @@ interface Reply {
 }
 
 export const command = defineCommand({
-  summary: "Answer an escalation, or list the open ones; at a terminal, go through them",
+  summary: "Answer a question, or go through the open ones",
   args: {
     "[task]": "the task that waits, as with --task",
     "[text]": "your answer in quotes, kept word for word; leave it out to list what is open",

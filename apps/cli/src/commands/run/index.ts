@@ -12,7 +12,7 @@ import { forecastOutcome } from "./outcome.ts";
 import { watchedRun } from "./watched.ts";
 
 export const command = defineCommand({
-  summary: "Have the pool's agents finish the plan, with nobody at the keyboard",
+  summary: "Have agents finish the plan, with nobody at the keyboard",
   options: {
     ...READ_OPTIONS,
     lanes: { value: "N", number: "integer", help: "how many agents work beside each other; default: 4" },

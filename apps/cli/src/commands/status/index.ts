@@ -13,7 +13,7 @@ const REFRESH_MS = 500;
 const CLEAR_SCREEN = "\u001b[H\u001b[2J";
 
 export const command = defineCommand({
-  summary: "Show progress, what each lane is doing, blockers and budget",
+  summary: "Show progress, what each agent is doing, and the spend",
   options: {
     ...READ_OPTIONS,
     graph: { help: "draw the tasks as a graph" },

@@ -6,7 +6,7 @@ import { sequelOf } from "./sequel.ts";
 import { BY_OPTION, presentSpeaker } from "./speaker.ts";
 
 export const command = defineCommand({
-  summary: "Resume a task or gate it again; with a reason, send it back to an agent",
+  summary: "Resume a task or check it again; with a reason, send it back to an agent",
   args: { "<task>": "the task", "[why]": "what must change, in quotes; the task may be done already" },
   options: { ...BY_OPTION, ...WRITE_OPTIONS },
   async run(options, session, [named = "", why]) {

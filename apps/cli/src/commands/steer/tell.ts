@@ -5,7 +5,7 @@ import { sequelOf } from "./sequel.ts";
 import { BY_OPTION, presentSpeaker } from "./speaker.ts";
 
 export const command = defineCommand({
-  summary: "Put your words into a task's next brief",
+  summary: "Give your words to a task's agent",
   args: { "<task>": "the task", "<text>": "your words in quotes, kept word for word" },
   options: {
     now: { help: "end the turn that is under way, keeping its edits" },
