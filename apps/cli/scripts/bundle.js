@@ -38,7 +38,7 @@ const vendors = new Map();
 const programs = await Promise.all([
   buildProgram("dist/program.cjs"),
   ...BUILT_ALONE.map((name) =>
-    buildProgram(`dist/commands/${name}.cjs`, onlyCommand(name), lazyChildProcess()),
+    buildProgram(`dist/commands/${name}.cjs`, onlyCommand(name), lazyBuiltins()).then(keepAscii),
   ),
 ]);
 const others = await Promise.all([
@@ -81,9 +81,9 @@ function buildProgram(outfile, ...plugins) {
   });
 }
 
-/** Leaves out the catalog's other commands, which a command line that starts with this name never loads. */
+/** Leaves out the catalog's other commands, and `@dwp/outcomes`. The loader sends no line here that would load them. */
 function onlyCommand(name) {
-  return resolver(/^\.\/commands\//, ({ path }) =>
+  return resolver(/^\.\/commands\/|^@dwp\/outcomes/, ({ path }) =>
     path.split(/[/.]/).includes(name) ? undefined : { external: true },
   );
 }
@@ -105,8 +105,18 @@ function importThroughLoader() {
   return { name: "import-module", setup: (plugin) => plugin.onLoad({ filter }, () => ({ contents })) };
 }
 
-function lazyChildProcess() {
-  return resolver(/^node:child_process$/, () => ({ path: join(root, "scripts/lazy-child-process.js") }));
+function lazyBuiltins() {
+  return resolver(/^node:(child_process|worker_threads)$/, ({ path }) => ({
+    path: join(root, `scripts/lazy-${path.slice("node:".length).replace("_", "-")}.js`),
+  }));
+}
+
+/** esbuild leaves other characters only in regular expressions. One is enough to make V8 decode the whole text slowly. */
+function keepAscii(result) {
+  const path = join(root, Object.keys(result.metafile.outputs)[0]);
+  const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(path, readFileSync(path, "utf8").replace(/[\u0080-\uffff]/g, escaped));
+  return result;
 }
 
 function resolver(filter, resolve) {

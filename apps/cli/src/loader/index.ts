@@ -5,10 +5,14 @@ import { Script } from "node:vm";
 import { splitCommand } from "@dwp/wire/internal";
 import { codeCacheFor } from "./code-cache.ts";
 
+/** These verbs of `ledger` need much that the others do not, so its own program lacks them. */
+const SELDOM = /^ledger (complete|export|prove|repair)$/;
+
 const { name = "", rest } = splitCommand(process.argv.slice(2));
-const filename = programFor(name);
+const words = [name, splitCommand(rest).name ?? ""];
+const filename = programFor(rest.some((word) => SELDOM.test(`${name} ${word}`)) ? "" : name);
 const source = readFileSync(filename);
-const cache = codeCacheFor(source, [name, splitCommand(rest).name ?? ""], process.env);
+const cache = codeCacheFor(source, words, process.env);
 const script = new Script(source.toString(), { filename, cachedData: cache?.code });
 
 if (cache && (cache.isDue || script.cachedDataRejected)) {

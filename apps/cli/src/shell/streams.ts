@@ -1,7 +1,7 @@
 /** Output that cannot be written, as on a full disk, stops no work. The command says so once, and does not exit 0. */
 export function outliveOutput(): void {
   let hasFailed = false;
-  process.stdout.on("error", ({ code, message }: NodeJS.ErrnoException) => {
+  onErrorOf("stdout", ({ code, message }: NodeJS.ErrnoException) => {
     // A reader that stops early, such as `head`, is no failure.
     if (code === "EPIPE" || hasFailed) return;
     hasFailed = true;
@@ -11,5 +11,14 @@ export function outliveOutput(): void {
     );
   });
   // There is nowhere left to report this one.
-  process.stderr.on("error", () => {});
+  onErrorOf("stderr", () => {});
+}
+
+/** Node makes each stream at its first use, which a silent hook need not pay for. */
+function onErrorOf(name: "stdout" | "stderr", listener: (error: NodeJS.ErrnoException) => void): void {
+  const original = Object.getOwnPropertyDescriptor(process, name) as PropertyDescriptor;
+  Object.defineProperty(process, name, {
+    configurable: true,
+    get: () => Object.defineProperty(process, name, original)[name].on("error", listener),
+  });
 }

@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import { exportPlan, proveCheck } from "@dwp/outcomes";
 import { defineCommand } from "../../shell/command.ts";
 import { planRef, WRITE_OPTIONS } from "../shared/plan.ts";
 import { TASK_OPTION } from "./task.ts";
@@ -14,6 +13,7 @@ export const proveCommand = defineCommand({
     timeout: { value: "SECONDS", number: "decimal", help: "default: the policy's, else 600" },
   },
   async run(options, session) {
+    const { proveCheck } = await import("@dwp/outcomes");
     const proof = await proveCheck(planRef(options, session), {
       task: options.task,
       criterion: options.criterion,
@@ -37,6 +37,7 @@ export const exportCommand = defineCommand({
   },
   async run(options, session) {
     const { dest } = options;
+    const { exportPlan } = await import("@dwp/outcomes");
     const { files, redacted, missingEvidence } = await exportPlan(
       planRef(options, session),
       resolve(session.cwd, dest),

@@ -1,7 +1,6 @@
 import { JOURNAL_FILE, type JournalEvent } from "@dwp/journal";
 import { appendRaw, openPlan, projectSnapshot } from "@dwp/ledger";
 import { rollJournal } from "@dwp/ledger/internal";
-import { repairPlan } from "@dwp/outcomes/internal";
 import type { JsonObject } from "@dwp/wire";
 import { defineCommand } from "../../shell/command.ts";
 import { HUMAN_NOTE_OPTION, humanMarker } from "../shared/confirm.ts";
@@ -84,6 +83,7 @@ export const repairCommand = defineCommand({
   summary: "Move damaged journal lines aside, and put any tampering on record",
   options: WRITE_OPTIONS,
   async run(options, session) {
+    const { repairPlan } = await import("@dwp/outcomes/internal");
     const { mended, keptAside, acknowledged } = await repairPlan(planRef(options, session));
     const done = [
       ...(mended === undefined ? [] : [mended]),
