@@ -204,6 +204,14 @@ describe("the suite", () => {
     expect(await expectExit(1, plan.dwp(["verify", "--rerun"]))).toMatch(/suite fails.*has no bug/);
   });
 
+  test("says when a command cannot run, and takes having no test yet for no fault", async () => {
+    const plan = await swarmPlan({ policy: { suite: ["no-such-linter", "node --test"] } });
+    expect(await expectExit(0, plan.run())).toMatch(
+      /`no-such-linter` could not run.*`node --test` found no test/s,
+    );
+    expect((await plan.dwp(["status"])).stdout).not.toMatch(/already failed|found no test/);
+  });
+
   test("is judged against the starting commit after work by hand too", async () => {
     const plan = await swarmPlan({ files, policy: { suite: ["node --test all.test.js"] } });
     await plan.dwp(["start", "T-a"]);

@@ -16,6 +16,8 @@ export const suiteRan = defineStatement("suite", () =>
     command: z.string(),
     commit: z.string(),
     is_start: z.optional(z.boolean()),
+    /** It could not run, or found no test. */
+    lacked: z.optional(z.enum(["program", "tests"])),
     /** A digest of each thing that failed. */
     failures: z.array(z.string()),
     /** The first of the failures that are new, and the end of the output. */
@@ -60,7 +62,10 @@ export function flakyMessage({ id, collides }: FlakyCheck): string {
   return `${name} is flaky: it failed${collides ? " beside other checks, and passed alone" : ", and then passed on the same commit"}`;
 }
 
-export function failedAtStartMessage({ named = [], command }: SuiteRun): string {
+export function failedAtStartMessage({ named = [], command, lacked }: SuiteRun): string {
+  if (lacked === "tests") return `\`${command}\` found no test on the starting commit`;
+  if (lacked === "program")
+    return `\`${command}\` could not run on the starting commit, and guards nothing until it can. Install it, or have \`setup\` do so`;
   const what = named.length > 0 ? `, in ${someOf(named)}` : "";
   return `\`${command}\` already failed on the starting commit${what}. That is blamed on nobody`;
 }

@@ -60,7 +60,9 @@ const SCOPE_MESSAGES = [
 ] as const;
 
 function checkCaveats({ records: { checks } }: Plan): Caveat[] {
-  const failed = [...checks.suiteAtStart.values()].filter(({ failures }) => failures.length > 0);
+  const failed = [...checks.suiteAtStart.values()].filter(
+    ({ failures, lacked }) => failures.length > 0 && lacked !== "tests",
+  );
   return [
     ...Array.from(
       checks.flaky.values(),

@@ -7,6 +7,7 @@ import { cut } from "@dwp/wire";
 import { cutToEnd } from "@dwp/wire/internal";
 import { type CommitRun, type Lead, readPlan, write } from "../context.ts";
 import type { EffectOf, Happening } from "../rules/effects.ts";
+import { cannotRun } from "../rules/tries.ts";
 import { recordWithLog, runUntilSettled } from "./commit-checks.ts";
 
 const FAILURES_KEPT = 2000;
@@ -45,6 +46,7 @@ function factsOf({ ref }: Lead, plan: Plan, command: string, run: CommitRun): Om
   return {
     check: checkKey(command),
     command: cut(clean(command), 500),
+    lacked: run.objection === "no_test" ? "tests" : cannotRun(run.exitCode) ? "program" : undefined,
     failures: failuresOf(run)
       .slice(0, FAILURES_KEPT)
       .map(({ key }) => key),

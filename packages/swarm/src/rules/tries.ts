@@ -17,7 +17,7 @@ import { isHiddenTryDue } from "./hidden-tests.ts";
 import { progressOf } from "./progress.ts";
 import { CHECK_TOPIC } from "./topics.ts";
 
-const CANNOT_RUN = [126, 127];
+export const cannotRun = (exitCode: number): boolean => exitCode === 126 || exitCode === 127;
 
 /** A shell's own complaint. One that a script makes begins with the script's name, and may be about the missing work. */
 const MISSING =
@@ -60,7 +60,7 @@ function findingOf(plan: Plan, task: Task, tried: TriedCheck): string {
   if (foreign.length > 0)
     return `fails before the work in tests that are not this task's: ${someOf(foreign)}. It cannot pass until those do`;
   if (isRealFailure(exitCode)) return "fails before the work, as it should";
-  if (CANNOT_RUN.includes(exitCode)) return `cannot run before the work (exit ${exitCode})`;
+  if (cannotRun(exitCode)) return `cannot run before the work (exit ${exitCode})`;
   if (objection === "no_test") return "finds no test before the work, so the task must add one";
   const ending = timedOut ? "times out" : exitCode === 0 ? "passes" : "gives no clear result";
   return `${ending} before the work, so it is unproven`;
@@ -81,7 +81,7 @@ function foreignFailures(plan: Plan, task: Task, { check, report }: TriedCheck):
 
 /** What the check lacks, if the task's work could not supply it. */
 function lackOf(plan: Plan, task: Task, { check, exitCode, tail }: TriedCheck): string | undefined {
-  const [, name, complaint] = (CANNOT_RUN.includes(exitCode) && MISSING.exec(tail)) || [];
+  const [, name, complaint] = (cannotRun(exitCode) && MISSING.exec(tail)) || [];
   if (!name) return undefined;
   const commands = simpleCommands(check.command);
   const argumentsOf = (...programs: string[]): string[] =>
