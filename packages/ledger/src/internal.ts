@@ -68,6 +68,7 @@ export {
 export { personTold, stopAsked } from "./records/steering.ts";
 export { checkKey, criterionKey, isAgreement, TERMINAL_MARKER } from "./records/vocabulary.ts";
 export { liftingStep } from "./rules/blocker.ts";
+export { preparationOf } from "./rules/confinement.ts";
 export {
   describeDoubts,
   doubtQuestion,

@@ -13,3 +13,12 @@ export function confinementOf({ policy, dir }: Pick<Plan, "policy" | "dir">): Co
     : undefined;
   return policy.sandbox ? { hosts: policy.hosts ?? [], hidden } : undefined;
 }
+
+/** What the plan says of preparing a workspace. */
+export function preparationOf(plan: Plan): Pick<Plan["policy"], "setup" | "shell" | "copy"> & {
+  folder?: string;
+  confinement: ReturnType<typeof confinementOf>;
+} {
+  const { setup, shell, cwd: folder, copy } = plan.policy;
+  return { setup, shell, folder, copy, confinement: confinementOf(plan) };
+}

@@ -9,11 +9,11 @@ import {
   type CheckResult,
   type CheckSettings,
   interrupted,
+  preparationOf,
   runCheck,
   variablesInWorkspace,
 } from "@dwp/ledger/internal";
 import { isRealFailure } from "@dwp/ledger/queries";
-import { confinementOf } from "@dwp/ledger/rules";
 import { Refusal } from "@dwp/wire";
 import { partsOf } from "@dwp/wire/internal";
 import { openRepository, type Recipe } from "@dwp/workspace";
@@ -61,15 +61,7 @@ export async function runAtCommit(
 }
 
 export function recipeFor(plan: Plan, env: NodeJS.ProcessEnv): Recipe {
-  const { policy } = plan;
-  return {
-    setup: policy.setup,
-    shell: policy.shell,
-    folder: policy.cwd,
-    copy: policy.copy,
-    confinement: confinementOf(plan),
-    env,
-  };
+  return { ...preparationOf(plan), env };
 }
 
 /** Gives the failure of `setup`, if that fails. */

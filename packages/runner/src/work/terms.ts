@@ -6,25 +6,15 @@ import { isLockedBy } from "@dwp/contract/internal";
 import { pathMatcher, redactSecrets } from "@dwp/io";
 import type { EventDraft } from "@dwp/journal";
 import type { Plan } from "@dwp/ledger";
-import { excludedPaths, leftOut, PATHS_RECORDED, scopeOf } from "@dwp/ledger/internal";
+import { excludedPaths, leftOut, PATHS_RECORDED, preparationOf, scopeOf } from "@dwp/ledger/internal";
 import { attemptOf } from "@dwp/ledger/queries";
-import { confinementOf } from "@dwp/ledger/rules";
 import { denied, type Refusal, someOf } from "@dwp/wire";
 import type { Captured, CaptureTerms, Recipe, Withheld } from "@dwp/workspace";
 import { scopeRefusal } from "./scope.ts";
 import { scratchOf } from "./scratch.ts";
 
 export function recipeOf(plan: Plan, env: NodeJS.ProcessEnv): Recipe {
-  const { policy } = plan;
-  return {
-    setup: policy.setup,
-    shell: policy.shell,
-    folder: policy.cwd,
-    copy: policy.copy,
-    confinement: confinementOf(plan),
-    likeCheckout: true,
-    env,
-  };
+  return { ...preparationOf(plan), likeCheckout: true, env };
 }
 
 /** With no task, as for one that an amendment has dropped, every path is in scope. */
