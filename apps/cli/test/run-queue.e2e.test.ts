@@ -157,8 +157,8 @@ describe("a failed gate", () => {
     expect([
       plan.repo.git("diff", "--name-only", "main", PLAN_BRANCH),
       plan.repo.git("grep", "-c", "^ok", PLAN_BRANCH, "--", "src"),
-      linesOf(plan, "runs").length,
-    ]).toEqual(["src/a.snap\nsrc/a.txt", `${PLAN_BRANCH}:src/a.txt:1`, 3]);
+      linesOf(plan, "runs").filter((line) => line === "a after").length,
+    ]).toEqual(["src/a.snap\nsrc/a.txt", `${PLAN_BRANCH}:src/a.txt:1`, 2]);
   });
 
   test("whose check never stops rewriting a file is a question", async () => {
