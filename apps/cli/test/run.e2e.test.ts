@@ -2,7 +2,7 @@ import { shellWord } from "@dwp/wire/shell";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { draftContract, PLAN_NAME } from "#kit/plan.ts";
-import { CLI } from "#kit/sandbox.ts";
+import { CLI, until } from "#kit/sandbox.ts";
 import { PLAN_BRANCH, swarmPlan } from "#kit/swarm.ts";
 
 const lane = (id: string, more = {}) => ({ id, parallel: true, ...more });
@@ -266,18 +266,26 @@ test.skipIf(process.platform !== "linux")(
   async () => {
     const plan = await swarmPlan({
       tasks: [lane("a")],
-      agents: { ada: String.raw`dwp message notify lead "$(printf 'done \033]0;pwned\007')"; solve` },
+      agents: {
+        ada: String.raw`dwp message notify lead "$(printf 'done \033]0;pwned\007')"; await seen; solve`,
+      },
     });
     const command = `${shellWord(process.execPath)} ${shellWord(CLI)} run`;
     const env = { ...plan.env, TERM: "xterm" };
-    const { stdout } = await execa("script", ["-qec", command, "/dev/null"], {
+    const run = execa("script", ["-qec", command, "/dev/null"], {
       cwd: plan.repo.root,
       env,
       stdin: "ignore",
     });
-    expect(stdout).toMatch(
-      /tasks .*1 in progress.*capacity +ada unknown.*spend .*T-a +works in a lane +ada/s,
+    let screen = "";
+    run.stdout.on("data", (chunk) => {
+      screen += chunk;
+    });
+    await until(() =>
+      /tasks .*1 in progress\s+capacity +ada unknown\s+T-a +\d:\d\d +works in a lane +ada/.test(screen),
     );
+    plan.desk.write({ seen: "" });
+    const { stdout } = await run;
     expect(stdout).toContain("\\u001b]0;pwned");
     expect(stdout).not.toContain("\x1b]0;");
   },

@@ -1,5 +1,13 @@
 import { type Criterion, isControlled, isRunnable, type Task } from "@dwp/contract";
-import { type Completed, type GateResult, openPlan, type Plan, type PlanRef, runGate } from "@dwp/ledger";
+import {
+  type Completed,
+  completeTask,
+  type GateResult,
+  openPlan,
+  type Plan,
+  type PlanRef,
+  runGate,
+} from "@dwp/ledger";
 import { judgeCompletion } from "@dwp/ledger/internal";
 import { closureOf, findTask, hasStarted, isTaskDone } from "@dwp/ledger/queries";
 import { isRefusal, orThrow } from "@dwp/wire";
@@ -28,11 +36,14 @@ export async function finishTask(ref: PlanRef, request: FinishRequest): Promise<
   return failed ? { failed } : { completed: await completeExamined(ref, request) };
 }
 
-/** For a caller that has run the gates itself. */
+/** For a caller that has run the gates itself. Under terms with no doubts it runs and records nothing more, as scripts expect. */
 export async function completeGated(
   ref: PlanRef,
   request: Pick<FinishRequest, "task" | "signal">,
 ): Promise<Completed> {
+  const { doubts, checks = {} } = openPlan(ref).policy;
+  if (doubts === undefined && !Object.values(checks).some(({ hidden }) => hidden))
+    return completeTask(ref, request);
   await meetHiddenTests(ref, request);
   return completeExamined(ref, request);
 }
