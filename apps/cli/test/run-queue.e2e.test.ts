@@ -157,7 +157,7 @@ describe("a failed gate", () => {
     expect([
       plan.repo.git("diff", "--name-only", "main", PLAN_BRANCH),
       plan.repo.git("grep", "-c", "^ok", PLAN_BRANCH, "--", "src"),
-      linesOf(plan, "runs").filter((line) => line === "a after").length,
+      plan.events().filter(({ type }) => type === "gate_run").length,
     ]).toEqual(["src/a.snap\nsrc/a.txt", `${PLAN_BRANCH}:src/a.txt:1`, 2]);
   });
 
