@@ -1,17 +1,17 @@
-/* Which files each task changed. Git is asked about all tasks at once, since a plan may have hundreds. */
+/* Which files each task changed. */
 import type { Task } from "@dwp/contract";
 import { tryGit } from "@dwp/io/git";
 import type { Plan } from "@dwp/ledger";
 import { attemptOf, isTaskDone, latestObservedRunOf } from "@dwp/ledger/queries";
 import { branchOf, standInOf } from "@dwp/workspace/internal";
 import type { Change, ChangedFile } from "../model/report.ts";
+import { diffsOver, objectsNamed } from "./ask-git.ts";
 import type { Trail } from "./trail.ts";
 
 export type Changes = ReadonlyMap<string, readonly Change[]>;
 
 type Span = Omit<Change, "files"> & { readonly task: string };
 
-const TREES = /(?<=^|\0|\n)([0-9a-f]{40,64} [0-9a-f]{40,64})\n/;
 const RAW_ENTRY = /:\d{6} \d{6} \w+ \w+ (?:R\d+\0([^\0]+)|([A-Z]))\0([^\0]+)\0/gy;
 const NUMSTAT_ENTRY = /(\d+|-)\t(\d+|-)\t(?:\0[^\0]+\0)?[^\0]+\0/gy;
 
@@ -26,18 +26,10 @@ export async function changesOf(plan: Plan, { merges }: Trail): Promise<Changes>
     spans.push(...merged, ...(isByHand ? spanByHand(plan, task) : await unmergedSpan(plan, task)));
   }
 
-  const trees = await objectsNamed(
-    plan,
-    spans.flatMap(({ from, to }) => [`${from}^{tree}`, `${to}^{tree}`]),
-  );
-  const pairs = spans.map((_span, at) => trees.slice(2 * at, 2 * at + 2).filter(Boolean));
-  const files = await filesBetween(
-    plan,
-    pairs.filter(({ length }) => length === 2),
-  );
+  const listings = await diffsOver(plan.root, spans, ["-z", "--raw", "--numstat"]);
   const changes = new Map<string, Change[]>();
   for (const [at, { task, ...span }] of spans.entries()) {
-    const changed = files.get(pairs[at]?.join(" ") ?? "") ?? [];
+    const changed = filesIn(listings[at] ?? "");
     if (changed.length > 0) changes.set(task, [...(changes.get(task) ?? []), { ...span, files: changed }]);
   }
   return changes;
@@ -57,28 +49,10 @@ async function unmergedSpan(plan: Plan, task: Task): Promise<Span[]> {
     standInOf(name),
     `refs/heads/${name}`,
   ]);
-  const [workStandIn, work, tipStandIn, tip] = await objectsNamed(plan, refs);
+  const [workStandIn, work, tipStandIn, tip] = await objectsNamed(plan.root, refs);
   const to = workStandIn ?? work;
   const from = to && (await tryGit(plan.root, ["merge-base", to, tipStandIn ?? tip ?? "HEAD"]));
   return from ? [{ task: task.id, kind: "unmerged", from, to }] : [];
-}
-
-async function objectsNamed({ root }: Plan, names: readonly string[]): Promise<(string | undefined)[]> {
-  if (names.length === 0) return [];
-  const input = names.map((name) => `${name.replace(/\s/g, "?")}\n`).join("");
-  const listing = await tryGit(root, ["cat-file", "--batch-check=%(objectname)"], { input });
-  return (listing ?? "").split("\n").map((line) => (/^[0-9a-f]+$/.test(line) ? line : undefined));
-}
-
-/** By the two trees, with a space between them. */
-async function filesBetween(
-  { root }: Plan,
-  pairs: readonly unknown[][],
-): Promise<Map<string, ChangedFile[]>> {
-  const input = pairs.map((pair) => `${pair.join(" ")}\n`).join("");
-  const args = ["diff-tree", "--stdin", "-r", "-M", "-z", "--raw", "--numstat", "--", ":/"];
-  const [, ...parts] = ((input && (await tryGit(root, args, { input }))) || "").split(TREES);
-  return new Map(parts.flatMap((trees, at) => (at % 2 === 0 ? [[trees, filesIn(parts[at + 1] ?? "")]] : [])));
 }
 
 /** Git lists each file's status first, and then, in the same order, how many of its lines changed. */

@@ -1,7 +1,7 @@
 /* The lines of each change, as far as a reader can use them. */
-import { tryGit } from "@dwp/io/git";
 import { parsePatch } from "diff";
 import type { Change, ChangedFile, Hunk } from "../model/report.ts";
+import { diffsOver } from "./ask-git.ts";
 import type { Changes } from "./changes.ts";
 
 /** In changed lines. A file with more than this was generated, and must not crowd out those written by hand. */
@@ -9,7 +9,6 @@ const MOST_IN_A_FILE = 12_000;
 const MOST_IN_ALL = 30_000;
 /** Far more than is shown, so that a secret which straddles the cut is still seen whole. */
 const LINE_KEPT = 8000;
-const GITS_AT_ONCE = 8;
 
 /** Reads the diffs of the `wanted` tasks, or of all, until they would make a page too long. */
 export async function withDiffs(
@@ -26,40 +25,25 @@ export async function withDiffs(
     chosen.push(change);
   }
   const read = new Map<Change, Change>();
-  for (let at = 0; at < chosen.length; at += GITS_AT_ONCE)
-    await Promise.all(
-      chosen.slice(at, at + GITS_AT_ONCE).map(async (one) => read.set(one, await withHunks(root, one))),
-    );
+  // Git leaves out the same files for all changes that it is asked about together.
+  const hasLongFile = ({ files }: Change): boolean => files.some(isTooLong);
+  const groups = [
+    chosen.filter((one) => !hasLongFile(one)),
+    ...chosen.filter(hasLongFile).map((one) => [one]),
+  ];
+  for (const group of groups) {
+    const without = group
+      .flatMap(({ files }) => files.filter(isTooLong))
+      .flatMap(({ path, renamed_from }) => [path, renamed_from ?? path]);
+    const patches = await diffsOver(root, group, ["--patch"], without);
+    for (const [at, change] of group.entries()) read.set(change, withHunks(change, patches[at] ?? ""));
+  }
   return new Map([...changes].map(([task, all]) => [task, all.map((one) => read.get(one) ?? one)]));
 }
 
-/** Plumbing, so that no setting of the person's changes it or runs a program. */
-export function patchOf(
-  root: string,
-  { from, to }: Change,
-  without: readonly string[] = [],
-): Promise<string | undefined> {
-  const paths = [":/", ...without.map((path) => `:(top,exclude,literal)${path}`)];
-  return tryGit(root, [
-    "-c",
-    "core.quotePath=false",
-    "diff-tree",
-    "-p",
-    "-M",
-    "--end-of-options",
-    from,
-    to,
-    "--",
-    ...paths,
-  ]);
-}
-
-async function withHunks(root: string, change: Change): Promise<Change> {
-  const without = change.files
-    .filter(isTooLong)
-    .flatMap(({ path, renamed_from }) => [path, renamed_from ?? path]);
+function withHunks(change: Change, patch: string): Change {
   const hunks = new Map<string, Hunk[]>();
-  for (const file of parsePatch(`${(await patchOf(root, change, without)) ?? ""}\n`)) {
+  for (const file of parsePatch(`${patch}\n`)) {
     const path = (file.isDelete ? file.oldFileName : file.newFileName)?.slice("b/".length) ?? "";
     const found = file.hunks.map(({ oldStart, newStart, lines }) => ({
       old_start: oldStart,

@@ -8,7 +8,7 @@ import { activityOf } from "../live/activity.ts";
 import { type LaneStatus, totalOf, type Usage } from "../live/run-status.ts";
 import type { Look, TaskReport } from "../model/report.ts";
 import { type Episode, storiesOf } from "../model/story.ts";
-import { patchOf } from "../records/diffs.ts";
+import { diffsOver } from "../records/ask-git.ts";
 import { screened } from "../records/screen.ts";
 import { watcherOf } from "./watcher.ts";
 
@@ -50,6 +50,6 @@ export async function taskStory(ref: PlanRef, name: string): Promise<TaskStory> 
 /** All of the task's changes as one patch, however long, without the secrets that dwp recognises. */
 export async function taskPatch(ref: PlanRef, { changes }: TaskReport): Promise<string> {
   const { root } = openPlan(ref);
-  const patches = await Promise.all(changes.map((change) => patchOf(root, change)));
+  const patches = await diffsOver(root, changes, ["--patch"]);
   return redactSecrets(patches.filter(Boolean).join("\n"), envOf(ref));
 }
