@@ -5,7 +5,7 @@ import { explained } from "@dwp/io";
 import type { Refusal } from "@dwp/wire";
 import { carryingNewFiles } from "./carry.ts";
 import { isCache } from "./file-kinds.ts";
-import { gitOnFiles, indexOf, listFiles, shareIndex } from "./git/checkout-git.ts";
+import { indexOf, listFiles, readTree, shareIndex } from "./git/checkout-git.ts";
 import { childrenOf, entryIn, foldersOf, isWithin, pathIn } from "./git/names.ts";
 import { type Head, settingsOf, writePrivateRepository } from "./git/private-repository.ts";
 import { checkOutSubmodules } from "./git/submodules.ts";
@@ -77,7 +77,7 @@ async function writeFiles(
   explained("write", path, () => mkdirSync(path, { recursive: true }));
   const isNew = childrenOf(path, "").length === 0;
   if (isNew) rmSync(indexOf(workspace), { force: true });
-  await gitOnFiles(workspace, ["read-tree", "--reset", "-u", commit]);
+  await readTree(workspace, commit, "-u");
   if (isNew) return;
   const untracked = await listFiles(workspace, ["--others", "--directory"]);
   const ignored =

@@ -160,3 +160,11 @@ describe("a submodule", () => {
     expect([isKept("precious"), (await open("T-b")).files.read("lib/v")]).toEqual([true, "1\n"]);
   });
 });
+
+test("a second capture judges the files that the first one took, too", async () => {
+  const { turn } = await (await pooled()).open();
+  expect((await turn("echo new > a.txt")).changes).toEqual(["M a.txt"]);
+  const again = await turn("true", { inScope: () => false });
+  expect(again.changes).toEqual([]);
+  expect(again.withheld).toMatchObject([{ path: "a.txt", cause: "scope" }]);
+});

@@ -2,7 +2,7 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isCache, isPlanRecord, mayBeHandwritten } from "../file-kinds.ts";
-import { gitOnFiles, listFiles } from "../git/checkout-git.ts";
+import { gitOnFiles, listFiles, readTree } from "../git/checkout-git.ts";
 import { entryIn, filesBelow, foldersOf, isWithin, pathIn, rawOf, shown } from "../git/names.ts";
 import { fileAt } from "../git/repository.ts";
 import { type Submodule, submodulesIn } from "../git/submodules.ts";
@@ -31,7 +31,7 @@ export async function survey(
   takesLeftover?: (path: string) => boolean,
 ): Promise<Survey> {
   const { path, repository } = workspace;
-  await gitOnFiles(workspace, ["read-tree", "--reset", "-i", commit]);
+  await readTree(workspace, commit, "-i");
   const [changes, ignored, submodules] = await Promise.all([
     listFiles(workspace, ["-t", "--modified", "--others", "--exclude-standard"]),
     listFiles(workspace, ["--others", "--ignored", "--exclude-standard", "--directory"]),

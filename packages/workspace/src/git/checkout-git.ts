@@ -34,6 +34,22 @@ export async function gitOnFiles(
   return (await gitBytes(path, [...settings, ...args], { env, input, answersWith })).toString("latin1");
 }
 
+/** By index file: the commit that this process read into it, and the file's stamp then. */
+const lastRead = new Map<string, string>();
+
+/** Makes the index hold `commit`, and with `-u` the tracked files too. */
+export async function readTree(workspace: Checkout, commit: string, mode: "-i" | "-u"): Promise<void> {
+  const index = indexOf(workspace);
+  // Git writes a new file for every change to an index.
+  const state = (): string => {
+    const file = statSync(index, { bigint: true, throwIfNoEntry: false });
+    return `${commit} ${file?.ino} ${file?.ctimeNs} ${file?.size}`;
+  };
+  if (mode === "-i" && lastRead.get(index) === state()) return;
+  await gitOnFiles(workspace, ["read-tree", "--reset", mode, commit]);
+  lastRead.set(index, state());
+}
+
 /** A folder's name loses its final slash. */
 export async function listFiles(workspace: Checkout, flags: readonly string[]): Promise<string[]> {
   const listing = await gitOnFiles(workspace, ["ls-files", "-z", ...flags]);
