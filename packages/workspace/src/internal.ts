@@ -46,6 +46,8 @@ export {
 export { onlyCommit } from "./capture/capture.ts";
 export { commitRefreshed, leftoverNamesOf, type RefreshTerms } from "./capture/refreshed.ts";
 export { isCache, isManifest } from "./file-kinds.ts";
+export { changesBetween } from "./git/changes.ts";
+export { shown } from "./git/names.ts";
 export { commitAt, commitTree, locateRepository } from "./git/repository.ts";
 export { editedCommit } from "./git/scratch-index.ts";
 export { holdsUnmerged, type Leftover, leftoversOn, removeLeftover } from "./leftovers.ts";

@@ -11,6 +11,7 @@ import {
 import { missingMerges } from "../src/branches/history.ts";
 import { mergeWork } from "../src/branches/merge.ts";
 import { bringCheckoutTo, lookAtCheckout } from "../src/branches/person.ts";
+import { changesBetween, diffBetween } from "../src/git/changes.ts";
 import { openRepository } from "../src/git/repository.ts";
 
 const MAIN = "dwp/PLAN/main";
@@ -21,9 +22,10 @@ async function history(files = {}) {
   const repository = await openRepository(repo.root);
   const base = repo.git("rev-parse", "HEAD");
   /** A commit on no branch, made without moving the checkout for long. */
-  const commitOn = (parent, changes) => {
+  const commitOn = (parent, changes, removed = []) => {
     const branch = repo.git("branch", "--show-current");
     repo.git("checkout", "-q", "--detach", parent);
+    if (removed.length > 0) repo.git("rm", "-q", ...removed);
     const commit = repo.write(changes).commit().git("rev-parse", "HEAD");
     repo.git("checkout", "-q", branch);
     return commit;
@@ -34,6 +36,26 @@ async function history(files = {}) {
 }
 
 describe("a merge", () => {
+  test("and those after it add up to the changes that git lists, without asking git", async () => {
+    const { repo, repository, base, commitOn, merge } = await history({ "gone.txt": "x\n", same: "1\n" });
+    const tips = [base];
+    for (const [files, removed] of [
+      [{ "a.txt": "one\n", "brief.txt": "x\n", same: "2\n", "é.txt": "x\n" }],
+      [{ "a.txt": "two\n" }, ["brief.txt", "gone.txt"]],
+      [{ same: "1\n", "gone.txt/inside": "x\n", "Z.txt": "x\n" }],
+    ])
+      tips.push((await merge(commitOn(tips.at(-1), files, removed), tips.at(-1))).commit);
+
+    const nowhere = { top: repo.path("no-such-folder") };
+    const starts = [...tips, repo.git("rev-parse", `${tips[1]}^{tree}`)];
+    for (const from of starts)
+      expect(await changesBetween(nowhere, from, tips[3])).toEqual(
+        (await diffBetween(repository, from, tips[3], [])).changes,
+      );
+    const names = async (from, to) => (await changesBetween(repository, from, to)).map(({ name }) => name);
+    expect(await names(tips[3], tips[2])).toEqual(["Z.txt", "gone.txt/inside", "same"]);
+  });
+
   test("holds the work as one commit, so a file that an earlier turn had is nowhere in it", async () => {
     const { repo, base, commitOn, merge } = await history();
     const first = commitOn(base, { "a.txt": "leaked\n" });

@@ -1,9 +1,10 @@
 /* The difference between two trees as texts, and commits that hold only a part of it. */
 import { posix } from "node:path";
-import { git, gitBytes } from "@dwp/io/git";
+import { git } from "@dwp/io/git";
 import type { FileChange } from "@dwp/proof/internal";
 import type { Repository } from "@dwp/workspace";
-import { editedCommit } from "@dwp/workspace/internal";
+import { changesBetween, editedCommit, shown } from "@dwp/workspace/internal";
+import { textsOf } from "./texts.ts";
 
 /** A file's mode and object id, as an index takes them. Zeros remove it. */
 type IndexEntry = string;
@@ -13,51 +14,26 @@ export interface GitChange extends FileChange {
   readonly entries: { readonly before: IndexEntry; readonly after: IndexEntry };
 }
 
-const RAW_RECORD = /:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]*)\0/g;
-const MOST_TEXT_BYTES = 1024 ** 2;
-
 /** Paths are from the plan's root. */
 export async function readChanges(
-  { top, prefix }: Repository,
+  repository: Repository,
   { from, to }: { from: string; to: string },
   isLeftOut: (path: string) => boolean,
 ): Promise<GitChange[]> {
-  const diff = from === to ? "" : await git(top, ["diff-tree", "-r", "-z", "--no-renames", from, to, "--"]);
-  const records = Array.from(diff.matchAll(RAW_RECORD), ([, oldMode, newMode, old = "", now = "", name]) => ({
-    path: posix.relative(`/${prefix}`, `/${name}`),
-    ids: [old, now] as const,
-    entries: { before: `${oldMode} ${old}`, after: `${newMode} ${now}` },
-  })).filter(({ path }) => !path.startsWith(".dwp/") && !isLeftOut(path));
+  const changes = (await changesBetween(repository, from, to))
+    .map(({ name, before, after }) => ({ path: shown(repository, name), before, after }))
+    .filter(({ path }) => !path.startsWith(".dwp/") && !isLeftOut(path));
+  const isFile = (id: string): boolean => !/^0+$/.test(id);
   const texts = await textsOf(
-    top,
-    records.flatMap(({ ids }) => ids),
+    repository.top,
+    changes.flatMap(({ before, after }) => [before.id, after.id]).filter(isFile),
   );
-  const textOf = (id: string): string | undefined => (/^0+$/.test(id) ? undefined : (texts.get(id) ?? id));
-  return records.map(({ path, ids, entries }) => ({
+  return changes.map(({ path, before, after }) => ({
     path,
-    entries,
-    before: textOf(ids[0]),
-    after: textOf(ids[1]),
+    entries: { before: `${before.mode} ${before.id}`, after: `${after.mode} ${after.id}` },
+    before: texts.get(before.id),
+    after: texts.get(after.id),
   }));
-}
-
-async function textsOf(top: string, ids: readonly string[]): Promise<Map<string, string>> {
-  const texts = new Map<string, string>();
-  if (ids.length === 0) return texts;
-  const listing = await git(top, ["cat-file", "--batch-check"], { input: ids.join("\n") });
-  const blobs = Array.from(listing.matchAll(/^(\w+) blob (\d+)$/gm), ([header, id = "", size]) => ({
-    header,
-    id,
-    size: Number(size),
-  })).filter(({ size }) => size <= MOST_TEXT_BYTES);
-  const bytes = await gitBytes(top, ["cat-file", "--batch"], { input: blobs.map(({ id }) => id).join("\n") });
-  let at = 0;
-  for (const { header, id, size } of blobs) {
-    const content = bytes.subarray(at + header.length + 1, at + header.length + 1 + size);
-    if (!content.includes(0)) texts.set(id, content.toString());
-    at += header.length + size + 2;
-  }
-  return texts;
 }
 
 /** A commit on top of `parent` in which each changed file has the text that `choose` gives it. */

@@ -1,7 +1,8 @@
 /* Whether a branch still holds a task's work, after whatever the person has done to its history. */
 import { gitBytes, tryGit } from "@dwp/io/git";
+import { changesBetween } from "../git/changes.ts";
 import { textOf } from "../git/names.ts";
-import { changesBetween, gitIn, type Source } from "../git/repository.ts";
+import { gitIn, type Source } from "../git/repository.ts";
 import { withIndexOf } from "../git/scratch-index.ts";
 
 /** How many commits to a task's files, and how many of those files, are searched for its work. */

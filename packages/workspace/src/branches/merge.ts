@@ -1,10 +1,10 @@
 /* Merges in git's object store, which touch no checkout. */
 
 import { posix } from "node:path";
-import { gitBytes } from "@dwp/io/git";
+import { diffBetween } from "../git/changes.ts";
 import { isKnownAncestor, madeCommit } from "../git/made-commits.ts";
 import { rawOf, shown, textOf } from "../git/names.ts";
-import { changesBetween, commitTree, fileAt, gitIn, type Repository } from "../git/repository.ts";
+import { commitTree, fileAt, gitIn, type Repository } from "../git/repository.ts";
 import { editedCommit } from "../git/scratch-index.ts";
 
 export interface Merge {
@@ -55,17 +55,22 @@ export async function mergeWork(
     base === onto ? { tree: own, conflicts: [] } : await mergeTrees(repository, onto, work);
   if (conflicts.length > 0) return { conflicts };
 
-  const { names, patch } = await diffBetween(repository, onto, tree);
-  if (names.length === 0) return { commit: onto, files: [] };
-  const markers = /<{7}|>{7}/.test(patch) ? await markersAdded(repository, onto, tree) : [];
+  const { changes, output } = await diffBetween(repository, onto, tree, ["--patch", "--unified=0"]);
+  if (changes.length === 0) return { commit: onto, files: [] };
+  const markers = /<{7}|>{7}/.test(output) ? await markersAdded(repository, onto, tree) : [];
   if (markers.length > 0) return { markers };
   const squashed =
     more.length === 0
       ? work
       : await commitTree(repository, { tree: own, parents: [base], message: messages.work });
   return {
-    commit: await commitTree(repository, { tree, parents: [onto, squashed], message: messages.merge }),
-    files: names.map((name) => shown(repository, name)),
+    commit: await commitTree(repository, {
+      tree,
+      parents: [onto, squashed],
+      changes,
+      message: messages.merge,
+    }),
+    files: changes.map(({ name }) => shown(repository, name)),
   };
 }
 
@@ -78,26 +83,12 @@ async function historyOf(repository: Repository, work: string, onto: string): Pr
   return (await gitIn(repository, ["rev-list", ...format, `${onto}..${work}`])).split(/\s/);
 }
 
-/** The raw names of the files that differ, and their changed lines, from one git. */
-async function diffBetween(
-  { top }: Repository,
-  from: string,
-  to: string,
-): Promise<{ names: string[]; patch: string }> {
-  const flags = ["-r", "-z", "--raw", "--patch", "--unified=0", "--no-renames", "--ignore-submodules=none"];
-  const output = (await gitBytes(top, ["diff-tree", ...flags, from, to, "--"])).toString("latin1");
-  return {
-    names: Array.from(output.matchAll(/:[^\0]*\0([^\0]*)\0/gy), ([, name = ""]) => name),
-    patch: output,
-  };
-}
-
 /** A file whose markers are meant says so as it would for git, with the attribute `conflict-marker-size`. */
 async function markersAdded(repository: Repository, from: string, tree: string): Promise<string[]> {
   const count = async (revision: string, name: string): Promise<number> =>
     (await fileAt(repository, revision, name)).toString("latin1").match(MARKER)?.length ?? 0;
   const marked: string[] = [];
-  for (const { name } of await changesBetween(repository, from, tree, ["-G<{7}|>{7}"])) {
+  for (const { name } of (await diffBetween(repository, from, tree, ["-G<{7}|>{7}"])).changes) {
     if ((await count(tree, name)) <= (await count(from, name))) continue;
     const size = await gitIn(repository, ["check-attr", "conflict-marker-size", "--", textOf(name)]);
     if (!/: (?!7$)\d+$/.test(size)) marked.push(shown(repository, name));

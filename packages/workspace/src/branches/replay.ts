@@ -1,7 +1,8 @@
 /* A plan's result on another base. It all happens in git's object store, and moves no ref. */
 import { gitBytes, isAncestor } from "@dwp/io/git";
+import { changesBetween } from "../git/changes.ts";
 import { textOf } from "../git/names.ts";
-import { changesBetween, commitTree, gitIn, type Repository } from "../git/repository.ts";
+import { commitTree, gitIn, type Repository } from "../git/repository.ts";
 import { withIndexOf } from "../git/scratch-index.ts";
 import { mergeTrees } from "./merge.ts";
 

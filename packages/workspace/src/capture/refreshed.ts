@@ -1,6 +1,7 @@
 /* What commands, and no agent, have written in a workspace for checks. */
+
+import { changesBetween } from "../git/changes.ts";
 import { shown } from "../git/names.ts";
-import { changesBetween } from "../git/repository.ts";
 import { preparedOf } from "../prepare/prepared.ts";
 import { type Note, noteOf, type Workspace } from "../workspace.ts";
 import { commitFiles } from "./capture.ts";

@@ -1,8 +1,23 @@
 /* What this process knows of the commits that it made. A commit never changes, so git need not be asked about them. */
 
+export interface Change {
+  /** Raw, from the top of the repository. */
+  readonly name: string;
+  readonly before: Version;
+  readonly after: Version;
+}
+
+/** Both are zeros where there is no such file. */
+interface Version {
+  readonly mode: string;
+  readonly id: string;
+}
+
 export interface MadeCommit {
   readonly tree: string;
   readonly parents: readonly string[];
+  /** How it differs from its first parent, if its maker knew. */
+  readonly changes?: readonly Change[];
 }
 
 const MOST_KEPT = 1000;

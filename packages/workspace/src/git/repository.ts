@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { type GitOptions, git, gitBytes, tryGit } from "@dwp/io/git";
 import { printable, Refusal } from "@dwp/wire";
-import { noteCommit } from "./made-commits.ts";
+import { type MadeCommit, noteCommit } from "./made-commits.ts";
 
 /** The person's repository, from which workspaces are made and in which their work ends up. */
 export interface Repository {
@@ -64,14 +64,14 @@ export function commitAt(repository: Repository, revision: string): Promise<stri
 
 export async function commitTree(
   repository: Repository,
-  { tree, parents, message }: { tree: string; parents: readonly string[]; message: string },
+  { tree, parents, changes, message }: MadeCommit & { message: string },
 ): Promise<string> {
   const ancestry = parents.flatMap((parent) => ["-p", parent]);
   // A message may hold a task's title, and `git log` hands its escape codes to the terminal.
   const commit = await gitIn(repository, ["commit-tree", "--no-gpg-sign", ...ancestry, tree], {
     input: printable(stripVTControlCharacters(message)),
   });
-  noteCommit(commit, { tree, parents });
+  noteCommit(commit, { tree, parents, changes });
   return commit;
 }
 
@@ -80,25 +80,4 @@ export async function fileAt(repository: Repository, commit: string, name: strin
   const input = Buffer.from(`${commit}:${name}\n`, "latin1");
   const answer = await gitBytes(repository.top, ["cat-file", "--batch=%(objecttype)"], { input });
   return answer.subarray(0, 5).toString() === "blob\n" ? answer.subarray(5, -1) : Buffer.alloc(0);
-}
-
-export interface Change {
-  /** Raw, from the top of the repository. */
-  readonly name: string;
-  readonly isEdit: boolean;
-}
-
-export async function changesBetween(
-  repository: Source,
-  from: string,
-  to: string,
-  flags: readonly string[] = [],
-): Promise<Change[]> {
-  if (from === to) return [];
-  const diff = ["diff-tree", "-r", "-z", "--name-status", "--no-renames", "--ignore-submodules=none"];
-  const listing = await gitBytes(repository.top, [...diff, ...flags, from, to, "--"]);
-  return Array.from(listing.toString("latin1").matchAll(/(\w)\0([^\0]*)\0/g), ([, status, name = ""]) => ({
-    name,
-    isEdit: status === "M",
-  }));
 }

@@ -4,9 +4,10 @@
  */
 import { lutimesSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { isManifest } from "../file-kinds.ts";
+import { isEdit } from "../git/changes.ts";
 import { listFiles } from "../git/checkout-git.ts";
+import type { Change } from "../git/made-commits.ts";
 import { entryIn, foldersOf, pathIn } from "../git/names.ts";
-import type { Change } from "../git/repository.ts";
 import type { Workspace } from "../workspace.ts";
 
 export interface Reads {
@@ -37,7 +38,8 @@ export function changesInputs(reads: Reads | undefined, changes: readonly Change
       .map((folder) => reads.folders[`${folder}/`])
       .find((isListed) => isListed !== undefined);
   return changes.some(
-    ({ name, isEdit }) => isManifest(name) || files.has(name) || (!isEdit && wasListed(name)),
+    (change) =>
+      isManifest(change.name) || files.has(change.name) || (!isEdit(change) && wasListed(change.name)),
   );
 }
 
