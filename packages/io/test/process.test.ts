@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Sandbox, scratchDir, until, WORKSPACE } from "#kit/sandbox.ts";
 import { captureProcess, isProcessAlive, processStartMark, runProcess } from "../src/entries/process.ts";
+import { mayHaveStartedSince } from "../src/process/table.ts";
 import { child } from "./child.ts";
 
 /** Starts a grandchild that ignores SIGTERM and holds stdout, and goes on once it has written its pid. */
@@ -116,4 +117,14 @@ test("a zombie is dead, and a start mark tells processes apart", async () => {
   expect([isProcessAlive(process.pid), isProcessAlive(0)]).toEqual([true, false]);
   expect(processStartMark(process.pid)).toBe(processStartMark(process.pid));
   expect(processStartMark(zombie)).not.toBe(processStartMark(1));
+});
+
+test("a process that began later keeps the machine from counting as quiet", async () => {
+  const mark = processStartMark(process.pid);
+  const later = spawn("sleep", ["300"]);
+  onTestFinished(() => void later.kill());
+  await once(later, "spawn");
+  expect(mayHaveStartedSince(mark)).toBe(true);
+  expect(mayHaveStartedSince(processStartMark(later.pid))).toBe(true);
+  expect(mayHaveStartedSince(undefined)).toBe(true);
 });

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { liveProcesses, ownEntry, pidsWithTag } from "./table.ts";
+import { liveProcesses, mayHaveStartedSince, ownEntry, pidsWithTag } from "./table.ts";
 import { isTag } from "./tag.ts";
 
 const GRACE_MS = 1000;
@@ -7,12 +7,17 @@ const POLL_MS = 20;
 
 /**
  * Ends a process, its group and session if it leads them, every process with the tag, and their descendants: SIGTERM, a
- * second's grace, SIGKILL. Leave the pid out if it may have been reused; a tag never is.
+ * second's grace, SIGKILL. Leave the pid out if it may have been reused; a tag never is. With the process's `startMark`
+ * it need not wait for a second look on a quiet machine.
  */
-export async function endProcessTree(pid: number | undefined, tag?: string): Promise<void> {
+export async function endProcessTree(
+  pid: number | undefined,
+  tag?: string,
+  startMark?: string,
+): Promise<void> {
   const survivors = treeWatcher(pid, tag);
   let left = survivors();
-  if (left.length === 0 && tag) {
+  if (left.length === 0 && tag && mayHaveStartedSince(startMark)) {
     // One look can miss a daemon that is just forking, or whose environment is blank during an exec.
     await sleep(POLL_MS);
     left = survivors();

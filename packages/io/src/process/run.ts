@@ -9,6 +9,7 @@ import { endProcessTree, killTreeNow } from "./end-tree.ts";
 import { openLifeline, tieToUs } from "./lifeline.ts";
 import { confined, type Sandbox, sandboxUnavailable } from "./sandbox.ts";
 import { spawnGroup } from "./spawn.ts";
+import { HAS_PROC, processStartMark } from "./table.ts";
 import { newTag, withTag } from "./tag.ts";
 import { Tail } from "./tail.ts";
 
@@ -150,6 +151,7 @@ async function supervise(
   options: Launch,
 ): Promise<ProcessResult> {
   const pid = child.pid as number;
+  const startMark = HAS_PROC && !options.isHelper ? processStartMark(pid) : undefined;
   const { input, timeoutSeconds, signal } = options;
   const closed = new Promise((resolve) => child.once("close", resolve));
   const failures: unknown[] = [];
@@ -187,7 +189,7 @@ async function supervise(
   const result = await ended;
   clearTimeout(timer);
   signal?.removeEventListener("abort", abort);
-  if (!options.isHelper || child.exitCode === null) await endProcessTree(pid, tag);
+  if (!options.isHelper || child.exitCode === null) await endProcessTree(pid, tag, startMark);
   running.delete(pid);
   if (running.size === 0) process.off("exit", killRunning);
   await drain(child, closed);

@@ -12,7 +12,8 @@ export interface ProcessEntry {
   readonly started: string;
 }
 
-const HAS_PROC = process.platform === "linux";
+/** Elsewhere each look at the table starts `ps`. */
+export const HAS_PROC = process.platform === "linux";
 
 let own: ProcessEntry[] | undefined;
 
@@ -46,6 +47,13 @@ export function pidsWithTag(tag: string): number[] {
         .split("\n")
         .filter((line) => line.includes(tag));
   return found.map((text) => Number.parseInt(text, 10));
+}
+
+/** False only if the table shows that no process is left of those that began since one with this `processStartMark`. */
+export function mayHaveStartedSince(startMark: string | undefined): boolean {
+  if (!HAS_PROC || !startMark) return true;
+  // One that is listed and then gone may have forked in between.
+  return pidsInProc().some((pid) => !(Number(fromProc(pid)[0]?.started) < Number(startMark)));
 }
 
 /** Looked up once: every lock asks for it, and on macOS each look starts `ps`. */
