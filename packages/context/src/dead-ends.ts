@@ -1,6 +1,6 @@
 import type { Plan } from "@dwp/ledger";
 import { indexedRuns } from "@dwp/ledger/queries";
-import { contextFold } from "./fold.ts";
+import { type ContextState, contextFold } from "./fold.ts";
 import type { DeadEnd } from "./types.ts";
 
 export const DIGEST_SIZE = 50;
@@ -14,23 +14,24 @@ export interface Digest {
 
 /** What has been tried in the plan and did not work. The plan must have been opened with `contextFold`. */
 export function deadEndsOf(plan: Plan): Digest {
-  const { deadEnds, forgotten, lastSeq } = plan.history.stateOf(contextFold);
-  const standing = withoutPassed(plan, [...deadEnds.values()], lastSeq).map((deadEnd) =>
+  const state = plan.history.stateOf(contextFold);
+  const standing = withoutPassed(plan, state).map((deadEnd) =>
     (deadEnd.recorded_contract_id ?? plan.contractId) === plan.contractId
       ? deadEnd
       : { ...deadEnd, aged_out: "superseded contract revision" },
   );
   const entries = standing.slice(-DIGEST_SIZE);
-  return { entries, omitted: forgotten + standing.length - entries.length };
+  return { entries, omitted: state.forgotten + standing.length - entries.length };
 }
 
 /**
  * The reference keeps its runs' fingerprints in the evidence index and not in the journal. Only a later pass
  * on the same inputs retires a failure: after an earlier one, the failure is a sign of a flaky check.
  */
-function withoutPassed(plan: Plan, deadEnds: DeadEnd[], lastSeq: number): DeadEnd[] {
+function withoutPassed(plan: Plan, { deadEnds: known, lastSeq, lastUnmarkedRun }: ContextState): DeadEnd[] {
+  const deadEnds = [...known.values()];
   const oldestFailure = deadEnds.find(({ kind }) => kind === "failed_gate");
-  if (!oldestFailure) return deadEnds;
+  if (!oldestFailure || lastUnmarkedRun < oldestFailure.seq) return deadEnds;
   const runs = indexedRuns(plan, oldestFailure.seq).filter(({ seq }) => seq <= lastSeq);
   const fingerprints = new Map(runs.map(({ seq, fingerprint }) => [seq, fingerprint]));
   const lastPass = new Map(

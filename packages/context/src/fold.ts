@@ -6,6 +6,8 @@ import type { DeadEnd } from "./types.ts";
 export interface ContextState {
   lastSeq: number;
   latestTs: string;
+  /** The seq of the last gate run whose fingerprint the journal lacks. */
+  lastUnmarkedRun: number;
   /** Oldest first. A newer entry under the same key replaces the older. */
   readonly deadEnds: Map<string, DeadEnd>;
   /** How many were dropped to keep the state small. */
@@ -18,7 +20,7 @@ const REMEMBERED = 500;
 export const contextFold: Fold<ContextState> = {
   name: "context",
   sharesEntries: true,
-  initial: () => ({ lastSeq: 0, latestTs: "", deadEnds: new Map(), forgotten: 0 }),
+  initial: () => ({ lastSeq: 0, latestTs: "", lastUnmarkedRun: 0, deadEnds: new Map(), forgotten: 0 }),
   apply,
 };
 
@@ -27,6 +29,7 @@ function apply(state: ContextState, entry: Entry): void {
   const fingerprint = event.type === "gate_run" ? runMark.read(entry)?.fingerprint : undefined;
   state.lastSeq = Math.max(state.lastSeq, event.seq);
   if (event.ts > state.latestTs) state.latestTs = event.ts;
+  if (event.type === "gate_run" && !fingerprint) state.lastUnmarkedRun = event.seq;
   if (event.type === "gate_run" && event.exit_code === 0 && fingerprint) retire(state, fingerprint);
 
   const facts = factsOf(event, fingerprint);
