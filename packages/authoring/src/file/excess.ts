@@ -17,17 +17,23 @@ const TOKENS_BETWEEN_LOOKS = 1000;
 export const TOO_DEEP = `it is nested deeper than the limit of ${MAX_NESTING}`;
 export const TOO_MANY_TASKS = "the limit is 10,000 tasks; split it into child plans";
 
-/** The limit that a file is past, found without reading the rest of it. */
-export function excessOf(yaml: typeof Yaml, source: string): Excess | undefined {
-  const parser = new yaml.Parser();
+/** The file's syntax tree, or the limit that it is past, found without reading the rest of it. */
+export function parseWithinLimits(
+  yaml: typeof Yaml,
+  source: string,
+  lineCounter: Yaml.LineCounter,
+): Yaml.CST.Token[] | Excess {
+  const parser = new yaml.Parser(lineCounter.addNewLine);
+  const tree: Yaml.CST.Token[] = [];
   let tokens = 0;
+  lineCounter.addNewLine(0);
   for (const lexeme of new yaml.Lexer().lex(source)) {
-    for (const _document of parser.next(lexeme));
+    tree.push(...parser.next(lexeme));
     if (++tokens % TOKENS_BETWEEN_LOOKS !== 0) continue;
     const message = excessIn(parser.stack, tokens);
     if (message) return { offset: parser.offset, message };
   }
-  return undefined;
+  return [...tree, ...parser.end()];
 }
 
 /** `stack` holds the document, and then each collection that is still open. */

@@ -1,6 +1,6 @@
 import { type FieldPath, fitsNesting } from "@dwp/wire";
 import type * as Yaml from "yaml";
-import { excessOf, TOO_DEEP } from "./excess.ts";
+import { parseWithinLimits, TOO_DEEP } from "./excess.ts";
 import { alterationOf } from "./plain-text.ts";
 import { typedValue } from "./scalars.ts";
 import { nodesAt, type SchemaNode } from "./schema-nodes.ts";
@@ -35,28 +35,26 @@ const QUOTE_IT = "put the whole value in quotes";
 const ADVICE: Partial<Record<Yaml.ErrorCode, string>> = {
   BLOCK_AS_IMPLICIT_KEY: `line it up with its neighbours, or if the text holds ": ", ${QUOTE_IT}`,
   DUPLICATE_KEY: "keep one of the two",
-  MULTIPLE_DOCS: "a file holds one plan",
   TAB_AS_INDENT: "indent with spaces",
 };
 
 export async function parseYaml(text: string, schema: SchemaNode): Promise<ParsedYaml> {
   const yaml = await import("yaml");
   const lineCounter = new yaml.LineCounter();
-  const options = { lineCounter, prettyErrors: false, merge: true, logLevel: "error" } as const;
   const lines = text.split(/\r\n?|\n/);
   const source = lines.join("\n");
-  const excess = excessOf(yaml, source);
-  if (excess) {
-    const before = source.slice(0, excess.offset).split("\n");
-    const position = { line: before.length, col: (before.at(-1)?.length ?? 0) + 1 };
+  const tree = parseWithinLimits(yaml, source, lineCounter);
+  if (!Array.isArray(tree)) {
+    const position = lineCounter.linePos(tree.offset);
     return {
       value: undefined,
-      mistakes: [{ ...position, message: excess.message }],
+      mistakes: [{ ...position, message: tree.message }],
       doubts: [],
       positionOf: () => position,
     };
   }
-  const document = yaml.parseDocument(source, options);
+  const composer = new yaml.Composer({ merge: true, logLevel: "error" });
+  const [document = new yaml.Document(), second] = composer.compose(tree, true, source.length);
   const mistakes: Mistake[] = [];
   const doubts: Mistake[] = [];
   const into =
@@ -69,6 +67,7 @@ export async function parseYaml(text: string, schema: SchemaNode): Promise<Parse
   const [error] = document.errors;
   if (error)
     report(error.pos[0], describeSyntaxError(error, lines[lineCounter.linePos(error.pos[0]).line - 1] ?? ""));
+  else if (second) report(second.range[0], "Source contains multiple documents; a file holds one plan");
   else tidy(yaml, document, { source, schema }, { mistake: report, doubt: into(doubts) });
   const value = mistakes.length === 0 ? plainValue(document, report) : undefined;
   return {
@@ -83,8 +82,7 @@ function describeSyntaxError({ code, message }: Yaml.YAMLError, line: string): s
   if (line.startsWith("```")) return "this is a Markdown fence; remove it, and the one that closes it";
   if (line.includes("\u00a0")) return "this line holds a no-break space; type a plain one";
   if (code === "RESOURCE_EXHAUSTION") return TOO_DEEP;
-  const cause = message.replace(/; please use .*/, "");
-  return `${cause}; ${ADVICE[code] ?? `check the indentation and brackets, or ${QUOTE_IT}`}`;
+  return `${message}; ${ADVICE[code] ?? `check the indentation and brackets, or ${QUOTE_IT}`}`;
 }
 
 /** Undoes the guesses by which YAML would silently turn a command or a title into something else. */

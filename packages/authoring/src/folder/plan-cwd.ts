@@ -21,12 +21,13 @@ export function likelyCwd(plan: PlanFile, { root, cwd, file }: Places): string {
   const candidates = (isKeptElsewhere ? [root, dirname(file), cwd] : [cwd, root, dirname(file)])
     .flatMap((folder) => resolveInside(root, folder) ?? [])
     .map((folder) => relative(resolveInside(root, ".") ?? root, folder) || ".")
-    .filter((folder) => !/^\.dwp(\/|$)/.test(folder))
-    .map((folder) => ({
-      folder,
-      fit: paths.reduce((sum, path) => sum + namesFound(join(root, folder), path), 0),
-    }));
-  return candidates.toSorted((a, b) => b.fit - a.fit)[0]?.folder ?? ".";
+    .filter((folder) => !/^\.dwp(\/|$)/.test(folder));
+  const [first = ".", ...others] = new Set(candidates);
+  if (others.length === 0) return first;
+  const fitOf = (folder: string): number =>
+    paths.reduce((sum, path) => sum + namesFound(join(root, folder), path), 0);
+  const fits = [first, ...others].map((folder) => ({ folder, fit: fitOf(folder) }));
+  return fits.reduce((best, one) => (one.fit > best.fit ? one : best)).folder;
 }
 
 /** How many of a path's leading names exist. A file that the plan will create still has folders that do. */

@@ -91,9 +91,10 @@ export function isFile(path: string): boolean {
 
 /** A file that this user may execute. */
 export function isProgram(path: string): boolean {
+  if (!isFile(path)) return false;
   try {
     accessSync(path, constants.X_OK);
-    return isFile(path);
+    return true;
   } catch {
     return false;
   }
