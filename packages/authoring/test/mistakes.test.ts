@@ -6,6 +6,7 @@ const BOMB = `a: &a [${Array(200).fill("x")}]\nb: &b [${Array(200).fill("*a")}]\
 
 test.each([
   ["1:1: a plan file has a name, a goal and tasks", ""],
+  ["2:1: Source contains multiple documents; a file holds one plan", "name: a\n---\nname: b\n"],
   ["1:1: this is a contract, not a plan file", '{"spec_version": "7.9.0", "outcome": {}}'],
   [
     "1:1: goal: is missing; add goal: what is true when the plan is done",
