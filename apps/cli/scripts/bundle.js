@@ -27,7 +27,6 @@ const common = {
   logLevel: "warning",
   metafile: true,
 };
-// Names stay, so that a bug's stack trace can be read.
 const compact = { ...common, minifyWhitespace: true, minifySyntax: true, lineLimit: 200 };
 
 const stampedBuildKey = await buildKeyStamp();
@@ -36,9 +35,13 @@ const stampedBuildKey = await buildKeyStamp();
 const vendors = new Map();
 
 const programs = await Promise.all([
+  // Its names stay, so that a bug's stack trace can be read.
   buildProgram("dist/program.cjs"),
   ...BUILT_ALONE.map((name) =>
-    buildProgram(`dist/commands/${name}.cjs`, onlyCommand(name), lazyBuiltins()).then(keepAscii),
+    buildProgram(`dist/commands/${name}.cjs`, {
+      minifyIdentifiers: true,
+      plugins: [onlyCommand(name), lazyBuiltins()],
+    }).then(keepAscii),
   ),
 ]);
 const others = await Promise.all([
@@ -68,9 +71,10 @@ mkdirSync(join(root, "dist/bin"), { recursive: true });
 writeFileSync(join(root, "dist/bin/dwp"), LAUNCHER, { mode: 0o755 });
 chmodSync(join(root, "dist/dwp.cjs"), 0o755);
 
-function buildProgram(outfile, ...plugins) {
+function buildProgram(outfile, { plugins = [], minifyIdentifiers = false } = {}) {
   return build({
     ...compact,
+    minifyIdentifiers,
     entryPoints: ["src/main.ts"],
     outfile,
     // The loader runs it as a script, which has no `require` or `import()` of its own.
