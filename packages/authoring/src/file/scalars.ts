@@ -15,7 +15,8 @@ const SWITCHES = new Map([
  * command, `id: 01` is a name, and `timeout: "90"` is a number.
  */
 export function typedValue({ value, source }: Scalar, forms: readonly SchemaNode[]): unknown {
-  const takes = (type: string): boolean => forms.some((form) => [form.type].flat().includes(type));
+  const takes = (type: string): boolean =>
+    forms.some((form) => form.type === type || (Array.isArray(form.type) && form.type.includes(type)));
   const text = typeof value === "string" ? value : (source ?? String(value));
   if (takes("number") || takes("integer")) {
     if (typeof value === "number") return value;

@@ -11,7 +11,7 @@ import { listOf } from "../file/schema.ts";
 import { PLAN_FILE_V1 } from "../file/schema-v1.ts";
 import { projectCommands, suiteOf } from "../project/commands.ts";
 import { ignoredProblems } from "./ignored.ts";
-import { isInstalled, whyItCannotStart } from "./programs.ts";
+import { installedIn, whyItCannotStart } from "./programs.ts";
 import { mayExist, type Site } from "./site.ts";
 import { stepsOf } from "./steps.ts";
 
@@ -25,10 +25,15 @@ const SHARED_BUILD = /\b(CARGO_TARGET_DIR=|--target-dir[ =])["']?(\/|~|\.\.|\$HO
 export async function foresee(
   source: PlanSource,
   contract: Contract,
-  { root, env }: Pick<Site, "root" | "env">,
+  { root, env }: { root: string; env: NodeJS.ProcessEnv },
 ): Promise<string[]> {
   const policy = policyOf(contract);
-  const site = { plan: seenFromRoot({ ...source.plan, cwd: policy.cwd }), policy, root, env };
+  const site = {
+    plan: seenFromRoot({ ...source.plan, cwd: policy.cwd }),
+    policy,
+    root,
+    isInstalled: installedIn(env),
+  };
   const commands = distinct(commandsOf(site.plan));
   const problems = [
     ...pathProblems(site),
@@ -63,12 +68,12 @@ function commandProblem(command: PlanCommand, site: Site): Problem | undefined {
   return message === undefined ? undefined : { path, message };
 }
 
-function shellProblem({ text }: PlanCommand, { policy, env }: Site): string | undefined {
+function shellProblem({ text }: PlanCommand, { policy, isInstalled }: Site): string | undefined {
   const [word] = NEEDS_BASH.exec(text) ?? [];
   if (word === undefined || /\bbash\b/.test(text)) return undefined;
   if (policy.shell !== "bash")
     return `\`${word}\` needs bash, and this plan runs /bin/sh; set \`shell: bash\``;
-  return isInstalled("bash", env) ? undefined : `\`${word}\` needs bash, which is not installed here`;
+  return isInstalled("bash") ? undefined : `\`${word}\` needs bash, which is not installed here`;
 }
 
 function silenceProblem(command: PlanCommand, { policy }: Site): string | undefined {

@@ -38,8 +38,15 @@ export function whyItCannotStart(command: PlanCommand, site: Site): string | und
   return undefined;
 }
 
-export function isInstalled(program: string, { PATH = "" }: NodeJS.ProcessEnv): boolean {
-  return PATH.split(delimiter).some((folder) => isProgram(join(folder, program)));
+/** Looks for each program once, since most checks of a plan run the same few. */
+export function installedIn({ PATH = "" }: NodeJS.ProcessEnv): Site["isInstalled"] {
+  const known = new Map<string, boolean>();
+  return (program) => {
+    const isThere =
+      known.get(program) ?? PATH.split(delimiter).some((folder) => isProgram(join(folder, program)));
+    known.set(program, isThere);
+    return isThere;
+  };
 }
 
 function missingFile({ program, args, folder }: Step, site: Site): string | undefined {
@@ -63,8 +70,7 @@ function missingProgram(
   { text, check, path }: PlanCommand,
   site: Site,
 ): string | undefined {
-  if (ALWAYS_THERE.test(program) || /[/$*\s]/.test(program) || isInstalled(program, site.env))
-    return undefined;
+  if (ALWAYS_THERE.test(program) || /[/$*\s]/.test(program) || site.isInstalled(program)) return undefined;
   if (CHANGES_THE_PATH.test(text) || check?.env?.PATH !== undefined) return undefined;
   const before = listOf(site.plan.setup).slice(0, path[0] === "setup" ? Number(path[1]) : undefined);
   if (before.some((command) => INSTALLS_PROGRAMS.test(command))) return undefined;

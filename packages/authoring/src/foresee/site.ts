@@ -9,7 +9,7 @@ export interface Site {
   readonly plan: PlanFile;
   readonly policy: Policy;
   readonly root: string;
-  readonly env: NodeJS.ProcessEnv;
+  isInstalled(program: string): boolean;
 }
 
 /** Whether a path is there now, or some task may make it. */
