@@ -4,8 +4,8 @@ import { isSamePane } from "@dwp/succession/internal";
 import { denied, type Refusal, someOf } from "@dwp/wire";
 import type { CheckoutFacts, Contents } from "./checkout.ts";
 import type { StoredPacket } from "./folder.ts";
+import { PACKET_SCHEMA, type Packet } from "./packet.ts";
 import type { PacketState } from "./save.ts";
-import { PACKET_SCHEMA, type Packet } from "./v1.ts";
 
 /** What the successor finds. */
 export interface Present extends CheckoutFacts, Pick<Packet, "plan" | "contract_id"> {

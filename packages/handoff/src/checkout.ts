@@ -4,7 +4,7 @@ import { hashFile, isDirectory } from "@dwp/io";
 import { currentBranch, git, headOf, isAncestor } from "@dwp/io/git";
 import { snapshotTree } from "@dwp/io/internal";
 import { byCodePoint, Refusal, sha256 } from "@dwp/wire";
-import type { Packet } from "./v1.ts";
+import type { Packet } from "./packet.ts";
 
 export type CheckoutFacts = Pick<Packet, "repo" | "checkout" | "branch" | "head" | "pushed" | "dirty">;
 

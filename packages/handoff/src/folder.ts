@@ -9,7 +9,7 @@ import { findTask, liveDocument, standingCompletion } from "@dwp/ledger/queries"
 import { describeProblems, isJsonObject, type JsonObject, Refusal, stringOf, unlessRefused } from "@dwp/wire";
 import { validate } from "@dwp/wire/schema";
 import * as z from "zod/mini";
-import { type Packet, packetSchema } from "./v1.ts";
+import { type Packet, packetFormat } from "./packet.ts";
 
 export interface PacketSummary extends PacketFile {
   /** Missing if the file is broken. */
@@ -119,7 +119,7 @@ function named(planDir: string, all: readonly PacketSummary[], given: string, cw
 /** Lenient where acceptance has a refusal of its own, and where the reference writes what its schema forbids. */
 function readPacket(planDir: string, path: string): Packet {
   const document = readJsonFile(join(planDir, path));
-  const stored = z.extend(packetSchema, {
+  const stored = z.extend(packetFormat(), {
     schema: z.string(),
     step: z.optional(z.nullable(z.string())),
     from: z.optional(z.record(z.string(), z.string())),

@@ -11,6 +11,6 @@ export {
 export type { Intent } from "./intent.ts";
 export { missingIntent, readIntent } from "./intent.ts";
 export { claimLead, handOverLead, type LeadLists, releaseLead, takeOverLead } from "./lead.ts";
-export type { Packet } from "./v1.ts";
+export type { Packet } from "./packet.ts";
 export { packetView } from "./view.ts";
 export { type WriteRequest, writePacket } from "./write.ts";

@@ -1,30 +1,32 @@
 import { redactSecrets } from "@dwp/io";
 import { describeProblems, isJsonObject, type JsonDocument, type Problem, Refusal } from "@dwp/wire";
-import { text, validate } from "@dwp/wire/schema";
+import { lazySchema, text, validate } from "@dwp/wire/schema";
 import * as z from "zod/mini";
-import { packetSchema } from "./v1.ts";
+import { packetFormat } from "./packet.ts";
 
-const { reason, next, lead, epoch, from } = packetSchema.shape;
-const list = z.optional(z.array(z.unknown()));
+const intentFormat = lazySchema(() => {
+  const { reason, next, lead, epoch, from } = packetFormat().shape;
+  const list = z.optional(z.array(z.unknown()));
 
-const intentSchema = z.strictObject({
-  task: text(),
-  reason,
-  step: z.optional(z.nullable(z.string())),
-  next,
-  done: list,
-  verified: list,
-  not_verified: list,
-  open_asks: list,
-  decisions: list,
-  lanes: list,
-  lead,
-  epoch,
-  from: z.extend(from, { pane: text() }),
+  return z.strictObject({
+    task: text(),
+    reason,
+    step: z.optional(z.nullable(z.string())),
+    next,
+    done: list,
+    verified: list,
+    not_verified: list,
+    open_asks: list,
+    decisions: list,
+    lanes: list,
+    lead,
+    epoch,
+    from: z.extend(from, { pane: text() }),
+  });
 });
 
 /** The part of a packet that only its author knows. */
-export type Intent = z.output<typeof intentSchema>;
+export type Intent = z.output<ReturnType<typeof intentFormat>>;
 
 const EXAMPLE =
   '{"task": "T-api", "reason": "capacity_low", "next": ["rerun the gate"], "from": {"pane": "ada"}}';
@@ -32,14 +34,14 @@ const EXAMPLE =
 /** With the `document` that it came from, a problem names its line. */
 export function readIntent(value: unknown, document?: JsonDocument): Intent | Refusal {
   if (!isJsonObject(value)) return invalid("A packet must be a JSON object.");
-  const unknown = Object.keys(value).filter((key) => !Object.hasOwn(intentSchema.shape, key));
+  const unknown = Object.keys(value).filter((key) => !Object.hasOwn(intentFormat().shape, key));
   if (unknown.length > 0) {
-    const known = Object.keys(intentSchema.shape).join(", ");
+    const known = Object.keys(intentFormat().shape).join(", ");
     return invalid(
       `unknown packet field(s): ${unknown.sort().join(", ")}. The author's fields are: ${known}.`,
     );
   }
-  const checked = validate(intentSchema, value);
+  const checked = validate(intentFormat(), value);
   return checked.ok
     ? checked.value
     : invalid(describeProblems("packet", checked.problems.map(withAdvice), document).join("\n"));

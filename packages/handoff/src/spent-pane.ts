@@ -2,7 +2,7 @@ import type { PlanRef } from "@dwp/ledger";
 import { envOf } from "@dwp/ledger/rules";
 import { addressOf, callerName, readLead } from "@dwp/succession";
 import { closePane, hasStopped, isPane, isSamePane, usesHerdr } from "@dwp/succession/internal";
-import type { Packet } from "./v1.ts";
+import type { Packet } from "./packet.ts";
 
 /**
  * Closes the Herdr pane of an accepted packet's author, and gives its address. A packet can name any pane, so only

@@ -5,7 +5,7 @@ import { hasContract } from "@dwp/ledger/folder";
 import { openForWork, transact } from "@dwp/ledger/internal";
 import { envOf } from "@dwp/ledger/rules";
 import { type LeadChange, readLead } from "@dwp/succession";
-import { isSamePane, leadChangeSchema } from "@dwp/succession/internal";
+import { isSamePane, leadChangeFormat } from "@dwp/succession/internal";
 import { Refusal } from "@dwp/wire";
 import * as z from "zod/mini";
 import { listPackets } from "./folder.ts";
@@ -13,7 +13,7 @@ import { readState } from "./save.ts";
 
 /** An epoch began. If the lead changed hands, `intent` is the old lead's packet, relative to the plan, or `missing`. */
 export const succession = defineStatement("succession", () =>
-  z.extend(leadChangeSchema, { intent: z.optional(z.string()) }),
+  z.extend(leadChangeFormat(), { intent: z.optional(z.string()) }),
 );
 
 export type Succession = FactsOf<typeof succession>;

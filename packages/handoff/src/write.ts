@@ -9,9 +9,9 @@ import { inlineJson, instantOf, orThrow, prettyJson, Refusal } from "@dwp/wire";
 import { checkoutFacts, contentsOf } from "./checkout.ts";
 import { listPackets, planFacts, type StoredPacket, taskIdOf } from "./folder.ts";
 import { type Intent, readIntent } from "./intent.ts";
+import { PACKET_SCHEMA, type Packet } from "./packet.ts";
 import { createFile, inHandoffFolder, type PacketState, saveState, saveView } from "./save.ts";
 import { tryRecordTrail } from "./trail.ts";
-import { PACKET_SCHEMA, type Packet } from "./v1.ts";
 
 export interface WriteRequest {
   readonly intent: Intent;

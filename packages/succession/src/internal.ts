@@ -6,7 +6,7 @@ export { openStore, type StoreChoice } from "./open.ts";
 export { closePane, hasStopped, isPane, notifyPane, usesHerdr } from "./panes.ts";
 export { openRelay, type Relay, stubQueueOf } from "./relay.ts";
 export { isSamePane } from "./rules/caller.ts";
-export { leadChangeSchema } from "./rules/record.ts";
+export { leadChangeFormat } from "./rules/record.ts";
 export { standBy } from "./standby.ts";
 export { isMessage, type Message, type Presence, type Store } from "./store.ts";
 export { detachedLog, hasLiveDeputy, noteDeputy } from "./stores/deputy.ts";

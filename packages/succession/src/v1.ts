@@ -1,7 +1,5 @@
-export {
-  type LeadChange,
-  type LeadEntry,
-  type LeadRecord,
-  leadEntrySchema,
-  leadRecordSchema,
-} from "./rules/record.ts";
+import { leadEntryFormat, leadRecordFormat } from "./rules/record.ts";
+
+export type { LeadChange, LeadEntry, LeadRecord } from "./rules/record.ts";
+export const leadEntrySchema = leadEntryFormat();
+export const leadRecordSchema = leadRecordFormat();

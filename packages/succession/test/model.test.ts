@@ -3,8 +3,8 @@ import { validate } from "@dwp/wire/schema";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fence } from "../src/fence.ts";
-import { type LeadEntry, leadEntrySchema } from "../src/rules/record.ts";
 import { decideLead } from "../src/rules/transitions.ts";
+import { type LeadEntry, leadEntrySchema } from "../src/v1.ts";
 
 // Four agents share a compare-and-swap store. A request is decided and swapped in separate steps, so that others
 // can come between them; notices arrive late, twice or never; and agents act on whatever they last heard.

@@ -94,13 +94,16 @@ export function validate<T extends z.ZodMiniType>(schema: T, value: unknown): Va
   return { ok: false, problems: (result.error?.issues ?? []).flatMap((issue) => problemsOf(issue, [])) };
 }
 
-/** A test of whether a value fits a schema. The schema is built on first use, so that an unused one costs nothing at start-up. */
+/** Builds a schema when it is first used, so that an unused one costs nothing at start-up. Even `z.lazy` would. */
+export function lazySchema<T extends z.ZodMiniType>(build: () => T): () => T {
+  let schema: T | undefined;
+  return () => (schema ??= build());
+}
+
+/** A test of whether a value fits a `lazySchema`. */
 export function lazyGuard<T>(build: () => z.ZodMiniType<T>): (value: unknown) => value is T {
-  let schema: z.ZodMiniType<T> | undefined;
-  return (value): value is T => {
-    schema ??= build();
-    return z.validate(schema, value);
-  };
+  const schema = lazySchema(build);
+  return (value): value is T => z.validate(schema(), value);
 }
 
 /** What a stored text holds, or nothing if it is not JSON or does not fit. Not for the standard's files: `2.0` reads as `2`. */

@@ -6,12 +6,6 @@ export const maybe = <T extends z.ZodMiniType>(schema: T): z.ZodMiniCatch<z.ZodM
 
 export const maybeNumber = (): ReturnType<typeof maybe<z.ZodMiniNumber<number>>> => maybe(z.number());
 
-/** Builds a schema when it is first used. Every hook loads the descriptors, and even `z.lazy` would slow it down. */
-export function lazySchema<T extends z.ZodMiniType>(build: () => T): () => T {
-  let schema: T | undefined;
-  return () => (schema ??= build());
-}
-
 export type Parsed<Lazy extends () => z.ZodMiniType> = z.output<ReturnType<Lazy>>;
 
 /** What another program printed, if it is JSON of this shape. */

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { LockOptions } from "@dwp/io";
 import { byCodePoint, canonicalJson } from "@dwp/wire";
 import type { LeadStore } from "../addons/interface.ts";
-import { type LeadEntry, leadEntrySchema } from "../rules/record.ts";
+import { type LeadEntry, leadEntryFormat } from "../rules/record.ts";
 import { type Backend, type Grip, LOOK_EVERY_MS } from "./backend.ts";
 import { type Holding, parseHolding } from "./holding.ts";
 import { isKnownDead } from "./owner.ts";
@@ -90,7 +90,7 @@ export class AddonBackend implements Backend {
   #entryOf(text: string | undefined): LeadEntry | undefined {
     return text === undefined
       ? undefined
-      : parseStored(leadEntrySchema, text, `the key ${this.#prefix}${LEAD}`);
+      : parseStored(leadEntryFormat(), text, `the key ${this.#prefix}${LEAD}`);
   }
 
   #holdingOf(key: string, text: string): Holding {

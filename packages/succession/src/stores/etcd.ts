@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LockOptions } from "@dwp/io";
 import { canonicalJson } from "@dwp/wire";
-import { type LeadEntry, leadEntrySchema } from "../rules/record.ts";
+import { type LeadEntry, leadEntryFormat } from "../rules/record.ts";
 import { type Backend, type Grip, LOOK_EVERY_MS } from "./backend.ts";
 import { type Gateway, NOT_FOUND } from "./etcd-gateway.ts";
 import { EtcdError, type KeyValue } from "./etcd-reply.ts";
@@ -124,7 +124,7 @@ export class EtcdBackend implements Backend {
   }
 
   #entryOf(stored: KeyValue | undefined): LeadEntry | undefined {
-    return stored && parseStored(leadEntrySchema, decode(stored.value), `the etcd key ${this.#prefix}lead`);
+    return stored && parseStored(leadEntryFormat(), decode(stored.value), `the etcd key ${this.#prefix}lead`);
   }
 
   async #get(name: string): Promise<KeyValue | undefined> {

@@ -2,7 +2,7 @@ import { mkdirSync, unlinkSync, watch } from "node:fs";
 import { join } from "node:path";
 import { type LockOptions, listDir, withPlanLock, writeAtomic } from "@dwp/io";
 import { prettyJson } from "@dwp/wire";
-import { type LeadEntry, leadEntrySchema } from "../rules/record.ts";
+import { type LeadEntry, leadEntryFormat } from "../rules/record.ts";
 import { type Backend, type Grip, LOOK_EVERY_MS } from "./backend.ts";
 import { readBinding, writeBinding } from "./binding.ts";
 import { grabFile, readHolds } from "./file-holds.ts";
@@ -29,7 +29,7 @@ export class FileBackend implements Backend {
 
   async readEntry(): Promise<LeadEntry | undefined> {
     const text = readIfPresent(this.#record);
-    return text === undefined ? undefined : parseStored(leadEntrySchema, text, this.#record);
+    return text === undefined ? undefined : parseStored(leadEntryFormat(), text, this.#record);
   }
 
   /**

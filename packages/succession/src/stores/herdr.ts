@@ -2,7 +2,7 @@ import { type CapturedProcess, captureProcess } from "@dwp/io/process";
 import { canonicalJson, Refusal } from "@dwp/wire";
 import * as z from "zod/mini";
 import { planIdOf } from "../rules/caller.ts";
-import { type LeadEntry, type LeadRecord, leadRecordSchema, RECORD_SCHEMA } from "../rules/record.ts";
+import { type LeadEntry, type LeadRecord, leadRecordFormat, RECORD_SCHEMA } from "../rules/record.ts";
 import { denied, storeUnreachable } from "../rules/refusals.ts";
 import type { Liveness } from "../rules/takeover.ts";
 import type { Notices, Peers } from "./backend.ts";
@@ -124,7 +124,7 @@ function recordIn(json: string): LeadRecord {
   const { appoint: _appoint, via: _via, ...shown } = parseStored(z.looseObject({}), json, source);
   const asV1 =
     shown.schema === "herdr-peers/lead-v2" ? JSON.stringify({ ...shown, schema: RECORD_SCHEMA }) : json;
-  return parseStored(leadRecordSchema, asV1, source);
+  return parseStored(leadRecordFormat(), asV1, source);
 }
 
 function verbFor({ via, record, changes }: LeadEntry): string[] {

@@ -1,7 +1,8 @@
 // biome-ignore-all lint/nursery/useExplicitReturnType: the types are inferred from the schemas
 /* The parts of Claude Code's `stream-json` that dwp reads. */
+import { lazySchema } from "@dwp/wire/schema";
 import * as z from "zod/mini";
-import { lazySchema, maybe, maybeNumber } from "../../descriptor/lenient.ts";
+import { maybe, maybeNumber } from "../../descriptor/lenient.ts";
 
 const maybeText = () => maybe(z.string());
 

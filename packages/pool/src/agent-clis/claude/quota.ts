@@ -1,5 +1,6 @@
+import { lazySchema } from "@dwp/wire/schema";
 import * as z from "zod/mini";
-import { lazySchema, maybe, maybeNumber } from "../../descriptor/lenient.ts";
+import { maybe, maybeNumber } from "../../descriptor/lenient.ts";
 import { type QuotaWindow, usedWindow } from "../../descriptor/quota.ts";
 
 const WINDOW_MINUTES: Readonly<Record<string, number>> = { five_hour: 5 * 60, seven_day: 7 * 24 * 60 };

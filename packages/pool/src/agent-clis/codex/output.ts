@@ -1,7 +1,8 @@
+import { lazySchema } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { message, toolCall, toolEnd } from "../../descriptor/activity.ts";
 import { endOf } from "../../descriptor/ending.ts";
-import { lazySchema, maybe, maybeNumber, type Parsed, parsedAs } from "../../descriptor/lenient.ts";
+import { maybe, maybeNumber, type Parsed, parsedAs } from "../../descriptor/lenient.ts";
 import type { OutputFormat, RunState, Transcript, Update } from "../../descriptor/output.ts";
 import { type Tokens, tokensBeyond, tokensOfPrompt } from "../../descriptor/usage.ts";
 import { sessionFiles, spentUntil } from "./quota.ts";

@@ -2,8 +2,9 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { listDir, readTail } from "@dwp/io";
 import { type Instant, instantOf, unlessRefused } from "@dwp/wire";
+import { lazySchema } from "@dwp/wire/schema";
 import * as z from "zod/mini";
-import { lazySchema, maybe, maybeNumber, parsedAs } from "../../descriptor/lenient.ts";
+import { maybe, maybeNumber, parsedAs } from "../../descriptor/lenient.ts";
 import { instantOfSeconds, type Reading, usedWindow } from "../../descriptor/quota.ts";
 
 const quota = lazySchema(() =>

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { isFile } from "@dwp/io";
+import { lazySchema } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { endOf } from "../../descriptor/ending.ts";
-import { lazySchema, maybe, maybeNumber, parsedAs } from "../../descriptor/lenient.ts";
+import { maybe, maybeNumber, parsedAs } from "../../descriptor/lenient.ts";
 import { type Transcript, type Update, withReply } from "../../descriptor/output.ts";
 import { tokensOfPrompt } from "../../descriptor/usage.ts";
 

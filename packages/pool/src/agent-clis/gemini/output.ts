@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { listDir } from "@dwp/io";
+import { lazySchema } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { toolCall, toolEnd } from "../../descriptor/activity.ts";
 import { endOf, type RunEnd } from "../../descriptor/ending.ts";
-import { lazySchema, maybe, maybeNumber, parsedAs } from "../../descriptor/lenient.ts";
+import { maybe, maybeNumber, parsedAs } from "../../descriptor/lenient.ts";
 import { type OutputFormat, type Transcript, type Update, withReply } from "../../descriptor/output.ts";
 import { type Tokens, tokensOfPrompt } from "../../descriptor/usage.ts";
 

@@ -1,7 +1,8 @@
+import { lazySchema } from "@dwp/wire/schema";
 import * as z from "zod/mini";
 import { message, toolCall, toolEnd } from "../../descriptor/activity.ts";
 import { endOf, type RunEnd } from "../../descriptor/ending.ts";
-import { lazySchema, maybe, maybeNumber, type Parsed, parsedAs } from "../../descriptor/lenient.ts";
+import { maybe, maybeNumber, type Parsed, parsedAs } from "../../descriptor/lenient.ts";
 import type { OutputFormat, RunState, Update } from "../../descriptor/output.ts";
 import { addTokens, tokensOf } from "../../descriptor/usage.ts";
 
