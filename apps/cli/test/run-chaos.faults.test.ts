@@ -39,9 +39,16 @@ case $(( (\${name#t} + turn) % 7 )) in
   6) write .log; solve;;
 esac; exit 0`;
 
-/** Stands for git. The lead's calls are counted, and those that are listed die: before their work, after it, or in it. */
+/**
+ * Stands for git. The lead's calls are counted, and those that are listed die: before their work, after it, or in it.
+ * So does every third that has moved the plan's branch, since a draw would seldom hit one.
+ */
 const MORTAL_GIT = `#!/bin/sh
 [ -z "$DWP_TASK" ] || exec "$REAL_GIT" "$@"
+case "$*" in *update-ref?refs/heads/dwp/*/main?*)
+  echo >> "$DESK/moves"
+  [ $(( $(wc -l < "$DESK/moves") % 3 )) != 2 ] || { "$REAL_GIT" "$@"; kill -KILL $$; };;
+esac
 echo >> "$DESK/git-calls"
 fate="$DESK/fates/$(wc -l < "$DESK/git-calls" | tr -d ' ')"
 [ -e "$fate" ] || exec "$REAL_GIT" "$@"
@@ -133,7 +140,7 @@ test.each(SEEDS)(
       expect(checkoutOf(repo)).toEqual(asLeft ?? expect.anything());
       persons.push(playPerson(repo, person, round));
       // A draft that they never finish, so that no run may switch their checkout.
-      asLeft = checkoutOf(repo.write({ "draft.md": "<draft>" }));
+      asLeft = checkoutOf(repo.write({ "draft.md": `<draft ${round}>` }));
       const due = eventCount() + events;
       standby = victim === "lead" && withStandby ? run("--standby") : undefined;
       if (await untilFinishedOr(() => eventCount() >= due)) break;
@@ -157,6 +164,7 @@ test.each(SEEDS)(
     expect(plan.events().filter(({ type }) => type === "intervention")).toEqual([]);
     const ids = TASKS.map(({ id }) => `T-${id}`).sort();
     expect(plan.merged().sort()).toEqual(ids);
+    expect(repo.git("log", "--format=%s", "--grep=^Merge branch", PLAN_BRANCH)).toBe("");
     expect(
       plan
         .statements("done")

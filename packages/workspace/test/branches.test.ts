@@ -1,5 +1,7 @@
-import { describe, expect, test } from "vitest";
-import { gitRepo } from "#kit/sandbox.ts";
+import { chmodSync } from "node:fs";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { findProgram } from "#kit/programs.ts";
+import { gitRepo, Sandbox, scratchDir } from "#kit/sandbox.ts";
 import {
   advanceBranch,
   clearRefLocks,
@@ -170,4 +172,23 @@ test("a branch's state is the same however git stores it, and whichever checkout
       (await listBranches(repository, MAIN))[0] ?? { branch: MAIN },
     );
   }
+});
+
+test.for([
+  ["after it has moved a branch is no failure", '"$REAL_GIT" "$@"', true],
+  ["before it has moved a branch is one", ":", false],
+])("a git that is killed %s", async ([, work, hasMoved]) => {
+  const { base, commitOn, advance, state } = await history();
+  const next = commitOn(base, { "a.txt": "new\n" });
+  await advance(base);
+  const bin = new Sandbox(scratchDir()).write({
+    git: `#!/bin/sh\ncase "$*" in *update-ref*) ${work}; kill -KILL $$;; esac\nexec "$REAL_GIT" "$@"`,
+  });
+  chmodSync(bin.path("git"), 0o755);
+  vi.stubEnv("REAL_GIT", findProgram("git"));
+  vi.stubEnv("PATH", `${bin.root}:${process.env.PATH}`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+
+  const failure = await advance(next).catch(({ code }) => code);
+  expect([failure, (await state()).head]).toEqual(hasMoved ? [undefined, next] : ["git_killed", base]);
 });

@@ -68,7 +68,12 @@ export async function advanceBranch(
   if (standIn && !(await follows(standIn)))
     await saveCommit(repository, branch.replace(/^dwp\//, ""), standIn);
   const [ref, old] = isFree ? [`refs/heads/${branch}`, commit] : [standInOf(branch), standIn];
-  await gitIn(repository, ["update-ref", ref, to, old ?? ""]);
+  try {
+    await gitIn(repository, ["update-ref", ref, to, old ?? ""]);
+  } catch (error) {
+    // Git may die once its work is done. A move that we did not know of would later pass for the person's commit.
+    if ((await stateOfBranch(repository, branch)).head !== to) throw error;
+  }
 }
 
 /** Brings a branch up to its stand-in, if nothing stands on it and the person has not added to it. */
