@@ -157,6 +157,8 @@ test.each(SEEDS)(
       [lead, standby] = [takesOver ? standby : run(), undefined];
     }
     while (!(await hasFinished())) await lead;
+    // A git may have died in the last tidying. What it left in a lane, such as a stash, the next run saves.
+    expect((await plan.run([])).exitCode).toBe(0);
 
     expect(struck.lead).toBeGreaterThan(0);
     expect(struck.lane + struck.lead).toBeGreaterThan(4);
