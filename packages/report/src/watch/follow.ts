@@ -42,11 +42,12 @@ export async function* followTask(
     }
     for (const episode of news) yield { kind: "episode", episode };
 
+    // The lead's step outlasts the record that the task is done.
+    if (report.tasks.find(({ id }) => id === task)?.state === "done") return;
     const doing = run?.lanes.find((lane) => lane.task === task && lane.account === null)?.doing ?? "";
     if (doing && doing !== step) yield { kind: "step", doing };
     step = doing;
-    const isDone = report.tasks.find(({ id }) => id === task)?.state === "done";
-    if (isDone || (!run && !runs.some(({ id, ended }) => !ended && isAtWork(ref.dir, id)))) return;
+    if (!run && !runs.some(({ id, ended }) => !ended && isAtWork(ref.dir, id))) return;
     await pause(Math.max(LOOK_MS, 3 * (Date.now() - began)), undefined, { signal }).catch(() => undefined);
   }
 }
